@@ -1,0 +1,1 @@
+"""Explicit version-space algorithms. Nothing here imports the oracle."""

@@ -1,0 +1,83 @@
+"""Exact sizes, by whichever of components, a kernel and a diagram suits each part."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.search import Job, Search
+from csp_vs.learner.tally import Tally, closed_set_count
+from csp_vs.model import bits
+from csp_vs.model.bits import Ints
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.kernel import charge
+
+#: Kernel steps before a diagram is tried. Diagrams win on short edges and lose on long ones.
+_PATIENCE_SHORT_EDGES, _PATIENCE_LONG_EDGES = 1 << 26, 1 << 33
+_SHORT_EDGE = 5
+
+
+def count_part(part: Hypergraph, job: Job[int], minimal: bool, stop_above: int | None = None) -> int:
+    """Sum a kernel's partial counts. If that drags on, a diagram gets one try at the whole."""
+    short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
+    patience: float = _PATIENCE_SHORT_EDGES if short else _PATIENCE_LONG_EDGES
+    search, total = Search(part, job), 0
+    for partial in search:
+        total += partial
+        if stop_above is not None and total > stop_above:
+            break
+        if search.work > patience:
+            from csp_vs.learner.diagram import Diagram, OutOfNodes
+
+            try:
+                diagram = Diagram(part)
+                return diagram.count(diagram.minimal() if minimal else None)
+            except OutOfNodes:
+                patience = float("inf")
+    return total
+
+
+class Counter:
+    """Counts the consistent generalisations of one hypothesis, and those that cover an instance.
+
+    Parts are remembered, so an instance costs only the parts that it changes.
+    """
+
+    def __init__(self, floor: Hypothesis, negatives: Ints) -> None:
+        self._graph = Hypergraph.above(floor, negatives, useful_only=False)
+        self._parts: dict[tuple[bytes, bytes], int] = {}
+        self._without: Callable[[int], int] = lru_cache(1 << 16)(self._count_without)
+
+    def total(self) -> int:
+        return self._without(0)
+
+    def covering(self, points: Ints) -> list[int]:
+        """For each encoded instance, how many of the hypotheses cover it."""
+        return list(map(self._without, bits.to_masks(self._graph.rejecting(points))))
+
+    def _count_without(self, vertices: int) -> int:
+        check_time()
+        charge(len(self._graph) + self._graph.edges.size)
+        graph = self._graph
+        if vertices:
+            graph = graph.restricted(~bits.to_flags(vertices, len(graph)))
+        if not graph.edges.any(axis=1).all():
+            return 0
+        count = closed_set_count(graph)
+        for part in (graph.reduced() if vertices else graph).components():
+            key = (part.parent.tobytes(), part.edges.tobytes())
+            if key not in self._parts:
+                if len(self._parts) * part.edges.size > 1 << 24:
+                    self._parts.clear()
+                self._parts[key] = count_part(part, Tally(part), minimal=False)
+            count = count // closed_set_count(part) * self._parts[key]
+        return count
+
+
+def count_without_positives(empty: Hypothesis, negatives: Ints) -> int:
+    """All hypotheses, less those that cover a negative row, grouped by the first they cover."""
+    rows = np.unique(negatives, axis=0)
+    covering = (Counter(empty.joined(row), rows[:at]).total() for at, row in enumerate(rows))
+    return empty.language.hypothesis_count() - sum(covering)

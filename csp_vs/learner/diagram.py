@@ -1,0 +1,129 @@
+"""Sets of hypotheses as binary decision diagrams (Bryant, 1986), on the OxiDD library."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import reduce
+from operator import and_, or_
+from random import Random
+
+import numpy as np
+from oxidd.bdd import BDDFunction, BDDManager
+from oxidd.util import DDMemoryError
+
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.model import bits
+from csp_vs.model.errors import Undecided
+from csp_vs.runtime.budget import check_time
+
+MAX_NODES = 1 << 23
+#: OxiDD recurses once per variable, on the caller's stack.
+MAX_VARIABLES = 20_000
+
+
+class OutOfNodes(Undecided):
+    """The diagram does not fit."""
+
+
+@contextmanager
+def _room() -> Iterator[None]:
+    try:
+        yield
+    except DDMemoryError:
+        raise OutOfNodes("the decision diagram ran out of room") from None
+
+
+class Diagram:
+    """The hypotheses other than ∅ that hit every edge, with one variable per vertex.
+
+    A hypothesis is the set of all vertices that contain it, as the bits of an integer.
+    """
+
+    def __init__(self, graph: Hypergraph, nodes: int = MAX_NODES) -> None:
+        if len(graph) > MAX_VARIABLES:
+            raise OutOfNodes(f"a decision diagram holds at most {MAX_VARIABLES:,} literals")
+        self._graph = graph
+        self._manager = BDDManager(nodes, nodes // 8, 1)
+        self._manager.add_vars(len(graph))
+        self._variables = [self._manager.var(vertex) for vertex in range(len(graph))]
+        self._counts: dict[BDDFunction, int] = {}
+        with _room():
+            pairs = zip(self._variables, graph.parent.tolist())
+            self.root = self._all(v.imp(self._variables[up]) for v, up in pairs if up >= 0)
+            self.root &= self._all(self._accepts_something())
+            self.root &= self._all(map(self._any, sorted(bits.to_masks(graph.edges))))
+
+    def _any(self, vertices: int) -> BDDFunction:
+        upwards = reversed([self._variables[vertex] for vertex in bits.elements(vertices)])
+        return reduce(or_, upwards, self._manager.false())
+
+    def _all(self, functions: Iterable[BDDFunction]) -> BDDFunction:
+        """Conjoined pairwise, which keeps the intermediate diagrams small."""
+        layer = [self._manager.true(), *functions]
+        while len(layer) > 1:
+            pairs, layer = [layer[at : at + 2] for at in range(0, len(layer), 2)], []
+            for pair in pairs:
+                check_time()
+                layer.append(reduce(and_, pair))
+        return layer[0]
+
+    def _accepts_something(self) -> Iterator[BDDFunction]:
+        """Only needed with no positive row, when one attribute's literals can conflict."""
+        for at, vertices in self._graph.by_attribute():
+            literals, indices = self._graph.language[at].literals, self._graph.literal[vertices]
+            if not literals.intersection(literals.tightest(indices).tolist()):
+                rejecting = literals.rejects(indices, np.arange(literals.size))
+                masks = (bits.from_flags(row) << vertices.start for row in rejecting)
+                yield ~self._all(map(self._any, masks))
+
+    def require(self, vertices: int, some: bool) -> None:
+        """Keep the hypotheses that have some of these vertices, or else those that have none."""
+        with _room():
+            self.root &= self._any(vertices) if some else ~self._any(vertices)
+
+    def admits(self, vertices: int, some: bool) -> bool:
+        """Whether `require` would leave anything."""
+        with _room():
+            return (self.root & (self._any(vertices) if some else ~self._any(vertices))).satisfiable()
+
+    def __contains__(self, hypothesis: int) -> bool:
+        return self.root.eval((v, bool(hypothesis >> v & 1)) for v in range(len(self._graph)))
+
+    def count(self, function: BDDFunction | None = None) -> int:
+        return (self.root if function is None else function).sat_count(len(self._graph))
+
+    def minimal(self) -> BDDFunction:
+        """The hypotheses from which no vertex can be dropped."""
+        result = self.root
+        with _room():
+            for variable in reversed(self._variables):
+                check_time()
+                without = (self.root & ~variable).exists(variable)
+                result &= ~(variable & without)
+        return result
+
+    def members(self, function: BDDFunction) -> Iterator[int]:
+        pending = [(function, 0, 0)]
+        while pending:
+            check_time()
+            node, vertex, chosen = pending.pop()
+            if node.satisfiable() and vertex == len(self._graph):
+                yield chosen
+            elif node.satisfiable():
+                high, low = self._branches(node, vertex)
+                pending += [(low, vertex + 1, chosen), (high, vertex + 1, chosen | 1 << vertex)]
+
+    def sample(self, random: Random) -> int:
+        """A uniform member: each branch is taken in proportion to the members below it."""
+        node, chosen = self.root, 0
+        for vertex in range(len(self._graph)):
+            check_time()
+            high, low = self._branches(node, vertex)
+            for branch in {high, low} - self._counts.keys():
+                self._counts[branch] = self.count(branch)
+            take = random.randrange(self._counts[high] + self._counts[low]) < self._counts[high]
+            node, chosen = (high, chosen | 1 << vertex) if take else (low, chosen)
+        return chosen
+
+    @staticmethod
+    def _branches(node: BDDFunction, vertex: int) -> tuple[BDDFunction, BDDFunction]:
+        return (node.cofactors() if node.node_var() == vertex else None) or (node, node)

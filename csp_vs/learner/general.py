@@ -1,0 +1,136 @@
+"""The general boundary G, produced on demand from S and the negative rows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from csp_vs.learner.counting import count_part
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.mmcs import HittingSets
+from csp_vs.learner.search import Search
+from csp_vs.model import bits, limits
+from csp_vs.model.bits import Ints, Words
+from csp_vs.model.errors import InputError
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.packed import Packed
+from csp_vs.model.text import mention
+from csp_vs.runtime.budget import budget
+
+_ARRAY_BYTES = 8_000_000_000
+
+
+class GeneralBoundary:
+    """The most general consistent hypotheses, always in the same order. Nothing is stored."""
+
+    def __init__(self, floor: Hypothesis, negatives: Ints, max_literals: int | None = None) -> None:
+        if max_literals is not None and max_literals < 0:
+            raise InputError(f"max_literals cannot be {mention(max_literals)}")
+        self._floor, self._negatives, self._max_literals = floor, negatives, max_literals
+
+    @cached_property
+    def graph(self) -> Hypergraph:
+        return Hypergraph.above(self._floor, self._negatives)
+
+    @property
+    def literals(self) -> list[Hypothesis]:
+        """What each bit of `to_array` means. A member is the conjunction of its bits."""
+        return [Hypothesis(self._floor.language, dict([atom])) for atom in self.graph.atoms]
+
+    def at_most(self, constraints: int | None) -> "GeneralBoundary":
+        """The members that constrain at most this many attributes. No others are produced."""
+        return GeneralBoundary(self._floor, self._negatives, constraints)
+
+    def __iter__(self) -> Iterator[Hypothesis]:
+        for block in self.blocks():
+            yield from block
+        if self.is_only_empty():
+            yield self._floor
+
+    def blocks(self) -> Iterator[Packed]:
+        """The members other than ∅, some thousands at a time."""
+        return self._blocks(self.graph)
+
+    def _blocks(self, graph: Hypergraph) -> Iterator[Packed]:
+        if not len(graph.edges):
+            yield graph.packed(bits.from_masks([0], len(graph)))
+        elif graph.edges[0].any():
+            for words in Search(graph, HittingSets(graph, self._max_literals)):
+                block = graph.packed(words)
+                # Literals that conflict reject every row, so they too are a minimal hitting set.
+                if self._floor.is_empty and (conflicts := block.empty_rows()):
+                    block = graph.packed(np.delete(words, conflicts, axis=0))
+                if len(block):
+                    yield block
+
+    def is_only_empty(self) -> bool:
+        """Whether G is {∅}: there is no positive row, and nothing else is consistent."""
+        if not self._floor.is_empty:
+            return False
+        whole = self if self._max_literals is None else self.at_most(None)
+        return next(whole.blocks(), None) is None
+
+    @cached_property
+    def _parts(self) -> list[Hypergraph]:
+        """G is the product of these parts' own boundaries."""
+        graph = self.graph
+        splits = self._max_literals is None and not self._floor.is_empty
+        if splits and len(graph.edges) and graph.edges[0].any():
+            return graph.components()
+        return [graph]
+
+    def count(self, timeout: float | None = None, jobs: int | None = None) -> int:
+        with budget(timeout, jobs):
+            return prod(map(self._count, self._parts)) or int(self.is_only_empty())
+
+    def _count(self, part: Hypergraph, stop_above: int | None = None) -> int:
+        plain = self._max_literals is None and not self._floor.is_empty
+        if plain and len(part.edges) and part.edges[0].any():
+            return count_part(part, HittingSets(part).counting(), True, stop_above)
+        total = 0
+        for block in self._blocks(part):
+            total += len(block)
+            if stop_above is not None and total > stop_above:
+                break
+        return total
+
+    def exceeds(self, limit: int) -> bool:
+        """Whether there are more members than this, at no more cost than listing that many."""
+        return prod(self._count(part, limit) for part in self._parts) > limit
+
+    def factors(self) -> list[Packed]:
+        """Lists over disjoint literals. A member is the conjunction of one from each list."""
+        return [self._gathered(part) for part in self._parts]
+
+    def packed(self) -> Packed:
+        if len(self._parts) > 1 and self.exceeds(limits.LISTED_MEMBERS):
+            raise limits.too_many("members of G to hold", limits.LISTED_MEMBERS)
+        return self._gathered(self.graph)
+
+    def to_array(self, timeout: float | None = None, jobs: int | None = None) -> Words:
+        """All members, one a row of uint64 words. Bit j % 64 of word j // 64 is `literals[j]`."""
+        with budget(timeout, jobs):
+            if self.is_only_empty():
+                raise InputError("G is {∅}, which is no conjunction of literals: iterate instead")
+            return self.packed().words.view(np.uint64)  # type: ignore[return-value]
+
+    def _gathered(self, graph: Hypergraph) -> Packed:
+        width = graph.edges.shape[1]
+        most = min(limits.LISTED_MEMBERS, _ARRAY_BYTES // (8 * width))
+        words, size = np.empty((0, width), np.int64), 0
+        for block in self._blocks(graph):
+            start, size = size, size + len(block)
+            limits.require_at_most(size, most, "members of G to hold")
+            if size > len(words):
+                # Memory that is never written is never used, so a generous guess is free.
+                grown = np.empty((min(most, 16 * size), width), np.int64)
+                grown[:start] = words[:start]
+                words = grown
+            words[start:size] = block.words
+        words.resize((size, width), refcheck=False)
+        return graph.packed(words)
+
+    def __repr__(self) -> str:
+        first = [member for _, member in zip(range(6), self)]
+        return f"G[{', '.join(map(repr, first[:5]))}{', …' if first[5:] else ''}]"

@@ -1,0 +1,227 @@
+"""Minimal hitting sets, after the MMCS algorithm.
+
+Murakami and Uno, "Efficient algorithms for dualizing large-scale hypergraphs" (2014).
+"""
+
+from collections.abc import Callable, Sized
+from typing import Literal
+
+import numpy as np
+
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.search import FINISHED, LEVEL_FIELDS, STACK_FULL
+from csp_vs.learner.wordsets import contains, discard, discard_range, first_of, handle_of, hits, shortest_edge, word_of
+from csp_vs.model import bits
+from csp_vs.model.bits import Ints, Words
+from csp_vs.runtime.kernel import Kernel, bit, first_bit, pointer, popcount, scratch, shift_up
+
+_BLOCK_WORDS = 1 << 19
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
+
+
+@Kernel
+def _search(
+    width: Sized,
+    edge_rows: Words,
+    parents: Ints,
+    path_array: Ints,
+    following: Ints,
+    resume_depth: int,
+    floor: int,
+    allowance: int,
+    stack_array: Ints,
+    level_array: Ints,
+    set_array: Words,
+    linked_row: Words,
+    peer_rows: Ints,
+    max_size: int,
+    out_rows: Words,
+) -> tuple[int, int]:
+    """Count the minimal hitting sets, and write them to `out_rows` unless that has no rows.
+
+    An edge is *critical* for a chosen vertex if no other chosen vertex hits it, and the
+    vertex's parent would not. Invariant: every chosen vertex has a critical edge, and would
+    keep one if any single candidate were chosen too. So no set is ever tested for minimality.
+
+    Level d keeps its candidates and its branches to come in `sets`. On the stack it keeps its
+    unhit edges, then a list of critical edges, led by its length, for each chosen vertex that
+    could still lose them all.
+    """
+    words, total = len(width), len(edge_rows)
+    edges, parent, path = pointer(edge_rows), pointer(parents), pointer(path_array)
+    stack, levels, sets = pointer(stack_array), pointer(level_array), pointer(set_array)
+    linked, out = pointer(linked_row), pointer(out_rows)
+    candidates, in_all, useful = scratch(width), scratch(width), scratch(width)
+    fatal, chosen = scratch(width), scratch(width)
+    peers, capped = pointer(peer_rows), max_size < len(parents)
+    writing, room = len(out_rows) > 0, len(out_rows) - len(parents)
+
+    for w in range(words):
+        candidates[w], in_all[w], chosen[w] = -1, -1, 0
+    for edge in range(total):
+        stack[edge] = handle_of(edges, words, edge)
+        for w in range(words):
+            in_all[w] &= edges[edge * words + w]
+    depth, start, count, lists, end = 0, 0, total, total, total
+    found, work = 0, 0
+
+    while True:
+        # Once `max_size` attributes are constrained, only those can be constrained further.
+        if capped:
+            own, constrained = 2 * depth * words, 0
+            for w in range(words):
+                sets[own + w] = candidates[w]
+            for d in range(depth):
+                first = 1
+                for earlier in range(d):
+                    first &= peers[2 * path[earlier]] != peers[2 * path[d]]
+                constrained += first
+                discard_range(sets, own, peers[2 * path[d]], peers[2 * path[d] + 1])
+            if constrained >= max_size:
+                for w in range(words):
+                    candidates[w] &= ~sets[own + w]
+
+        # A candidate in every unhit edge completes a set, unless its parent does too.
+        if depth >= resume_depth:
+            resume_depth = 0
+            for w in range(words):
+                finishing = in_all[w] & candidates[w]
+                while finishing:
+                    vertex = 64 * w + first_bit(finishing)
+                    finishing &= ~bit(vertex)
+                    above = parent[vertex]
+                    if above >= 0 and contains(in_all, words, above):
+                        continue
+                    if writing:
+                        for x in range(words):
+                            out[found * words + x] = chosen[x]
+                        out[found * words + w] |= bit(vertex)
+                    found += 1
+        for w in range(words):
+            candidates[w] &= ~in_all[w]
+
+        # Some other candidate must hit the edge that has the fewest.
+        level, own = depth * LEVEL_FIELDS, 2 * depth * words
+        levels[level], levels[level + 1] = start, count
+        levels[level + 2], levels[level + 3] = lists, end
+        branch = shortest_edge(edges, words, stack, start, count, candidates)
+        for w in range(words):
+            sets[own + w] = candidates[w]
+            sets[own + words + w] = word_of(edges, words, branch, w) & candidates[w]
+
+        while True:
+            own = 2 * depth * words
+            vertex = first_of(sets, own + words, words)
+            if vertex < 0:
+                depth -= 1
+                if depth < floor:
+                    return FINISHED, found
+                for w in range(words):
+                    chosen[w] &= ~bit(path[depth]) if w == path[depth] >> 6 else -1
+                continue
+            discard(sets, own, vertex)
+            discard(sets, own + words, vertex)
+            if depth < resume_depth:
+                if vertex != path[depth]:
+                    continue
+            path[depth] = vertex
+            if not resume_depth and (work > allowance or (writing and found > room)):
+                for d in range(depth + 1):
+                    following[d] = first_of(sets, (2 * d + 1) * words, words)
+                return depth + 1, found
+
+            # Choosing the vertex splits the unhit edges: the rest, and those critical for it.
+            level = depth * LEVEL_FIELDS
+            old_start, old_count = levels[level], levels[level + 1]
+            old_lists, start = levels[level + 2], levels[level + 3]
+            if 2 * start + 2 * old_count + 2 - old_lists > len(stack_array):
+                return STACK_FULL, 0
+            lists = start + old_count
+            count, end, above = 0, lists + 1, parent[vertex]
+            for w in range(words):
+                in_all[w], useful[w], fatal[w] = -1, 0, -1
+            for i in range(old_start, old_start + old_count):
+                handle = stack[i]
+                hit = hits(edges, words, handle, vertex)
+                critical = hit if above < 0 else hit & ~hits(edges, words, handle, above)
+                stack[start + count], stack[end] = handle, handle
+                count += 1 + hit
+                end -= critical
+                for w in range(words):
+                    word = word_of(edges, words, handle, w)
+                    in_all[w] &= word | hit
+                    fatal[w] &= word | ~critical
+                    useful[w] |= word & ~hit & ~(shift_up(word) & linked[w])
+            stack[lists] = end - lists - 1
+            remaining = 0
+            for w in range(words):
+                candidates[w] = sets[own + w] & useful[w] & ~fatal[w]
+                remaining |= candidates[w]
+            if not resume_depth:
+                work += (old_count + start - old_lists + 8) * words
+
+            # Earlier vertices lose the critical edges that this one hits.
+            at = old_lists
+            while at < start and remaining:
+                length, head, safe = stack[at], end, False
+                end += 1
+                for w in range(words):
+                    fatal[w] = -1
+                for i in range(at + 1, at + 1 + length):
+                    handle = stack[i]
+                    hit = hits(edges, words, handle, vertex)
+                    stack[end] = handle
+                    end += 1 + hit
+                    threats = hit
+                    for w in range(words):
+                        word = word_of(edges, words, handle, w)
+                        fatal[w] &= word | hit
+                        threats |= word & candidates[w]
+                    safe |= threats == 0
+                stack[head] = end - head - 1
+                end = head if safe else end
+                remaining = 0
+                for w in range(words):
+                    candidates[w] &= ~fatal[w]
+                    remaining |= candidates[w]
+                at += length + 1
+            if remaining or resume_depth:
+                break
+
+        for w in range(words):
+            chosen[w] |= bit(vertex) if w == vertex >> 6 else 0
+        depth += 1
+
+
+class HittingSets:
+    """Blocks of minimal hitting sets, for a hypergraph that has edges."""
+
+    kernel = _search
+
+    def __init__(self, graph: Hypergraph, max_size: int | None = None) -> None:
+        self._graph = graph
+        # Vertices that directly follow their parent: a shift then finds a chain's first in an edge.
+        follows = (graph.parent >= 0) & (graph.parent == np.arange(len(graph)) - 1)
+        sides = [np.searchsorted(graph.attribute, graph.attribute, side) for side in _SIDES]
+        cap = len(graph) if max_size is None else min(max_size, len(graph))
+        self._own = (bits.pack(follows[None]), np.column_stack(sides), cap)
+
+    def run(self, call: Callable[..., int], work: int) -> Words:
+        words = self._graph.edges.shape[1]
+        out = np.empty((min(work, _BLOCK_WORDS) // words + len(self._graph) + 1, words), np.int64)
+        return out[: call(*self._own, out)]
+
+    def counting(self) -> "HittingSetCounts":
+        return HittingSetCounts(*self._own)
+
+
+class HittingSetCounts:
+    """The sizes of the same blocks, without writing them."""
+
+    kernel = _search
+
+    def __init__(self, linked: Words, peers: Ints, max_size: int) -> None:
+        self._own = (linked, peers, max_size, linked[:0])
+
+    def run(self, call: Callable[..., int], work: int) -> int:
+        return call(*self._own)

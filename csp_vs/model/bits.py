@@ -1,0 +1,87 @@
+"""Sets of small numbers: as Python integers, or as rows of 64-bit words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Words = NDArray[np.int64]
+
+
+def span(low: int, high: int) -> int:
+    """The set of low..high, both included."""
+    return (1 << high + 1) - (1 << low)
+
+
+def lowest(mask: int) -> int:
+    return (mask & -mask).bit_length() - 1
+
+
+def elements(mask: int) -> Iterator[int]:
+    while mask:
+        element = lowest(mask)
+        yield element
+        mask ^= 1 << element
+
+
+def to_flags(mask: int, size: int) -> Bools:
+    raw = np.frombuffer(mask.to_bytes(size // 8 + 1, "little"), np.uint8)
+    return np.unpackbits(raw, count=size, bitorder="little").view(np.bool_)
+
+
+def from_flags(flags: Bools) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def words_for(size: int) -> int:
+    return max(1, (size + 63) // 64)
+
+
+def pack(flags: Bools) -> Words:
+    """Each row of a Boolean matrix as words: column j is bit j % 64 of word j // 64."""
+    rows, size = flags.shape
+    padded = np.zeros((rows, 64 * words_for(size)), np.bool_)
+    padded[:, :size] = flags
+    return np.packbits(padded, bitorder="little").view(np.int64).reshape(rows, words_for(size))
+
+
+def unpack(words: Words, size: int) -> Bools:
+    flags = np.unpackbits(np.ascontiguousarray(words).view(np.uint8), bitorder="little")
+    return flags.view(np.bool_).reshape(len(words), 64 * words.shape[1])[:, :size]
+
+
+def column(words: Words, index: int) -> Bools:
+    return (words[:, index >> 6] >> (index & 63) & 1).astype(np.bool_)
+
+
+def select_columns(words: Words, columns: Ints) -> Words:
+    """The same rows with only these columns, renumbered from 0."""
+    size = 64 * words.shape[1]
+    parts = [pack(unpack(words[rows], size)[:, columns]) for rows in slices(len(words), size)]
+    return np.concatenate(parts)
+
+
+def slices(rows: int, width: int) -> Iterator[slice]:
+    """At least one run of rows, each small enough to hold at a byte or more per cell."""
+    step = max(1, (1 << 22) // max(1, width))
+    return (slice(start, start + step) for start in range(0, max(1, rows), step))
+
+
+def sizes(words: Words) -> Ints:
+    """How many elements each row has."""
+    counts: Ints = np.bitwise_count(words.view(np.uint64)).sum(axis=1, dtype=np.int64)
+    return counts
+
+
+def to_masks(words: Words) -> list[int]:
+    raw, step = words.tobytes(), 8 * words.shape[1]
+    return [int.from_bytes(raw[at : at + step], "little") for at in range(0, len(raw), step)]
+
+
+def from_masks(masks: list[int], size: int) -> Words:
+    width = words_for(size)
+    raw = bytearray().join(mask.to_bytes(8 * width, "little") for mask in masks)
+    return np.frombuffer(raw, np.int64).reshape(len(masks), width)

@@ -1,0 +1,49 @@
+"""A formula in conjunctive normal form, with variables numbered from 1 as in DIMACS."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Cnf:
+    """Helper variables are defined both ways, so they never multiply the models."""
+
+    variables: int = 0
+    clauses: list[list[int]] = field(default_factory=list)
+
+    def new(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def add(self, *literals: int) -> None:
+        self.clauses.append(list(literals))
+
+    def any_of(self, literals: Sequence[int]) -> int:
+        """A literal that is true exactly when one of these is."""
+        if len(literals) == 1:
+            return literals[0]
+        gate = self.new()
+        self.add(-gate, *literals)
+        self.clauses += [[gate, -literal] for literal in literals]
+        return gate
+
+    def all_of(self, literals: Sequence[int]) -> int:
+        return -self.any_of([-literal for literal in literals])
+
+    def running_any(self, literals: Sequence[int]) -> list[int]:
+        """For each position, a literal that says "this one or an earlier one is true"."""
+        running = list(literals[:1])
+        for literal in literals[1:]:
+            running.append(self.any_of([running[-1], literal]))
+        return running
+
+    def two_imply(self, literals: Sequence[int], consequence: int) -> None:
+        """If two of the literals are true, so is the consequence. Linear in size."""
+        for earlier, literal in zip(self.running_any(literals[:-1]), literals[1:]):
+            self.add(-earlier, -literal, consequence)
+
+    def dimacs(self, comments: Iterable[str] = ()) -> str:
+        lines = [f"c {comment}" for comment in comments]
+        lines.append(f"p cnf {self.variables} {len(self.clauses)}")
+        lines += [" ".join(map(str, [*clause, 0])) for clause in self.clauses]
+        return "\n".join(lines) + "\n"

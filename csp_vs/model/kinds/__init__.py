@@ -1,0 +1,34 @@
+"""The kinds of attribute. Every file here is one, and so is every `csp_vs.kinds` entry point."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from typing import Any
+
+from csp_vs.model.attribute import KINDS, Attribute
+from csp_vs.model.errors import InputError
+from csp_vs.model.text import mention
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")
+
+
+def kind_named(name: object) -> type[Attribute]:
+    if isinstance(name, str) and name not in KINDS:
+        from importlib.metadata import entry_points
+
+        for entry in entry_points(group="csp_vs.kinds", name=name):
+            entry.load()
+    if not isinstance(name, str) or name not in KINDS:
+        raise InputError(f"unknown kind {mention(name)}: choose from {', '.join(sorted(KINDS))}")
+    return KINDS[name]
+
+
+def attribute_from_schema(name: str, entry: object) -> Attribute:
+    """An attribute from its schema entry: a list of values, or a table with `kind`."""
+    table: Any = {"values": list(entry)} if isinstance(entry, list | tuple) else entry
+    if not isinstance(table, Mapping):
+        raise InputError(f"attribute {mention(name)} must be a list of values or a table")
+    if table.keys() == {"kind"} and table["kind"] != "tree":
+        return kind_named(table["kind"])(name, [], declared=False)
+    return kind_named(table.get("kind", "value")).from_schema(name, table)

@@ -1,0 +1,38 @@
+"""The kind `value`: a constraint is one value (Mitchell, Machine Learning, chapter 2)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from csp_vs.model.attribute import Attribute
+from csp_vs.model.bits import lowest
+from csp_vs.model.cnf import Cnf
+from csp_vs.model.literals import Literals
+
+
+class Value(Attribute):
+    """`?` is strictly more general than any value, even the only one."""
+
+    kind = "value"
+    names_unseen_values = False
+
+    @property
+    def constraint_count(self) -> int:
+        return len(self.values)
+
+    def constraint_at(self, index: int) -> int:
+        return 1 << index
+
+    def make_literals(self) -> Literals:
+        points = range(len(self.values))
+        return Literals(self.size, low=points, high=points)
+
+    def add_clauses(self, cnf: Cnf, accepts: Sequence[int], is_any: int) -> None:
+        cnf.two_imply(accepts[: len(self.values)], is_any)
+        if not self.declared:
+            cnf.add(-accepts[-1], is_any)
+
+    def to_json(self, constraint: int) -> Any:
+        return self.values[lowest(constraint)]
+
+    def from_json(self, data: Any) -> int:
+        return 1 << self.named_point(data)

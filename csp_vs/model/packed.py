@@ -1,0 +1,63 @@
+"""Many hypotheses at a few bytes each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from csp_vs.model import bits
+from csp_vs.model.bits import Bools, Ints, Words
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.language import Language
+
+#: An attribute's number and a constraint on it.
+Atom = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Packed:
+    """Each row of `words` is a hypothesis: the conjunction of the atoms whose bits are set."""
+
+    language: Language
+    atoms: Sequence[Atom]
+    words: Words
+
+    @classmethod
+    def of(cls, language: Language, hypotheses: Iterable[Hypothesis]) -> "Packed":
+        """From hypotheses other than the empty one."""
+        numbers: dict[Atom, int] = {}
+        masks = [
+            sum(1 << numbers.setdefault(atom, len(numbers)) for atom in h.constraints.items())
+            for h in hypotheses
+        ]
+        return cls(language, list(numbers), bits.from_masks(masks, len(numbers)))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, index: int) -> Hypothesis:
+        return next(iter(self.select(slice(index, index + 1))))
+
+    def __iter__(self) -> Iterator[Hypothesis]:
+        for start in range(0, len(self), 1024):
+            for mask in bits.to_masks(self.words[start : start + 1024]):
+                constraints: dict[int, int] = {}
+                for index in bits.elements(mask):
+                    at, constraint = self.atoms[index]
+                    constraints[at] = constraints.get(at, -1) & constraint
+                yield Hypothesis(self.language, constraints)
+
+    def select(self, rows: slice | Bools | Ints) -> "Packed":
+        return replace(self, words=self.words[rows])
+
+    def empty_rows(self) -> list[int]:
+        """The rows that use one attribute only and accept nothing."""
+        owner = np.array([at for at, _ in self.atoms] + [-1] * 64)
+        first, last = np.full(len(self), -1), np.full(len(self), -1)
+        for offset, word in enumerate(self.words.view(np.uint64).T):
+            low = np.bitwise_count(~word & (word - np.uint64(1))).astype(np.int64)
+            high = np.frexp(word & ~(word >> np.uint64(1)))[1] - 1
+            first = np.where((first < 0) & (word != 0), 64 * offset + low, first)
+            last = np.where(word != 0, 64 * offset + high, last)
+        suspects = np.flatnonzero((first != last) & (owner[first] == owner[last]))
+        return [int(row) for row, h in zip(suspects, self.select(suspects)) if h.is_empty]

@@ -1,0 +1,135 @@
+"""Labelled examples over a language."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from csp_vs.model.attribute import Attribute
+from csp_vs.model.bits import Bools, Ints
+from csp_vs.model.dnf import Dnf
+from csp_vs.model.errors import InputError, Unsupported
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.language import Language, Row
+from csp_vs.model.text import counted, mention
+
+Terms = int | Literal["min"] | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    """Immutable. Rows are indexed from 0 here; everything shown to users counts from 1."""
+
+    language: Language
+    #: One row per example and one column per attribute: the point of each cell.
+    points: Ints
+    labels: Bools
+    #: With a number, hypotheses are disjunctions of at most that many conjunctions.
+    terms: Terms = None
+    target: str = "label"
+    #: The names of the columns in the file, if it had any but the attributes and the label.
+    columns: tuple[str, ...] = ()
+    is_hypergraph: bool = False
+    #: What the reader inferred, for the user to check.
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.terms not in (None, "min") and not (type(self.terms) is int and self.terms >= 1):
+            raise InputError(f"terms must be a number from 1, or min, not {mention(self.terms)}")
+
+    @classmethod
+    def of(
+        cls,
+        attributes: Iterable[Attribute],
+        rows: Iterable[Row] = (),
+        labels: Iterable[bool] = (),
+        terms: Terms = None,
+    ) -> "Problem":
+        """A problem from Python values. Inferred domains take in the values of the rows."""
+        language = attributes if isinstance(attributes, Language) else Language(tuple(attributes))
+        no_rows = np.zeros((0, len(language)), language.point_type)
+        return cls(language, no_rows, np.zeros(0, np.bool_), terms).with_rows(rows, labels)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return self.language.attributes
+
+    @cached_property
+    def positives(self) -> Ints:
+        return np.asfortranarray(self.points[self.labels])
+
+    @cached_property
+    def negatives(self) -> Ints:
+        return np.asfortranarray(self.points[~self.labels])
+
+    @cached_property
+    def missing_counts(self) -> Ints:
+        """For each attribute, how many cells are missing."""
+        missing = self.language.missing.astype(self.points.dtype)
+        counts: Ints = (self.points == missing).sum(axis=0)
+        return counts
+
+    def dnf_domain_sizes(self) -> list[int]:
+        """For DNF, "missing" is one more value, but only in a column that has a missing cell."""
+        sizes: list[int] = (self.language.missing + (self.missing_counts > 0)).tolist()
+        return sizes
+
+    def row(self, index: int) -> dict[str, str]:
+        return self.language.decode(self.points[index])
+
+    def first_error(self, hypothesis: Hypothesis | Dnf) -> int | None:
+        """The index of the first row that the hypothesis gets wrong."""
+        wrong = np.flatnonzero(hypothesis.coverage(self.points) != self.labels)
+        return int(wrong[0]) if len(wrong) else None
+
+    def select(self, rows: slice | Bools | Ints | list[int]) -> "Problem":
+        """Only these rows, over the same language."""
+        return replace(self, points=self.points[rows], labels=self.labels[rows])
+
+    def with_points(self, points: Ints, labels: Sequence[bool] | Bools) -> "Problem":
+        """These encoded rows too."""
+        points = np.concatenate([self.points, points.astype(self.points.dtype)])
+        return replace(self, points=points, labels=np.append(self.labels, np.array(labels, bool)))
+
+    def with_rows(self, rows: Iterable[Row], labels: Iterable[bool]) -> "Problem":
+        cells, flags = [self.language.cells(row) for row in rows], list(labels)
+        if len(cells) != len(flags) or any(flag not in (True, False) for flag in flags):
+            raise InputError("each row needs one label, True or False")
+        language = self.language.widened(dict(enumerate(zip(*cells))))
+        points = np.array([language.encode(row) for row in cells])
+        return self.over(language).with_points(points.reshape(len(cells), len(language)), flags)
+
+    def over(self, language: Language) -> "Problem":
+        """The same rows in a language with wider inferred domains."""
+        if language is self.language:
+            return self
+        points = np.empty(self.points.shape, language.point_type, order="F")
+        for at, (old, new) in enumerate(zip(self.language, language)):
+            moved = [language.spelling.point(new, old.example(point)) for point in range(old.size)]
+            points[:, at] = np.array([*moved, new.size])[self.points[:, at]]
+        return replace(self, language=language, points=points)
+
+    def require_conjunctive(self, job: str) -> None:
+        if self.terms is not None:
+            raise Unsupported(f"{job} is not supported for DNF (--terms)")
+
+    def summary(self) -> str:
+        positives, missing = int(self.labels.sum()), int(self.missing_counts.sum())
+        return (
+            f"{counted(len(self), 'row')} ({positives:,} positive,"
+            f" {len(self) - positives:,} negative), {counted(len(self.language), 'attribute')}"
+            + (f", {counted(missing, 'missing cell')}" if missing else "")
+        )
+
+    def __repr__(self) -> str:
+        return f"Problem({self.summary()})"
+
+
+def present_points(column: Ints, attribute: Attribute) -> Bools:
+    """Flags for the points, and last for "missing", that occur in a column."""
+    return np.bincount(column, minlength=attribute.size + 1) > 0

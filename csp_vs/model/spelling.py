@@ -1,0 +1,59 @@
+"""When two cells are the same value, and when a cell is missing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from csp_vs.model.attribute import Attribute
+from csp_vs.model.errors import InputError
+from csp_vs.model.text import fold, mention, normal_form
+
+CASES = ("auto", "sensitive", "insensitive")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Words that differ only in case are one value. For short codes, `case` must say."""
+
+    missing: tuple[str, ...] = ("?", "")
+    case: str = "auto"
+
+    def __post_init__(self) -> None:
+        if self.case not in CASES:
+            raise InputError(f"case must be one of {', '.join(CASES)}, not {mention(self.case)}")
+
+    def point(self, attribute: Attribute, text: str) -> int:
+        if text in self.missing:
+            return attribute.size
+        point = attribute.point(text)
+        if point is None or attribute.example(point) != text:
+            alike = attribute.spellings.get(fold(text), [])
+            if len(alike) == 1 and self._same(attribute, alike[0], text):
+                point = attribute.point(alike[0])
+        if point is None:
+            raise InputError(attribute.rejection(text))
+        return point
+
+    def widened(self, attribute: Attribute, texts: Sequence[str]) -> Attribute:
+        """The attribute with the new values among these cells, each in its first spelling."""
+        if attribute.declared or not texts:
+            return attribute
+        groups = {key: list(alike) for key, alike in attribute.spellings.items()}
+        new = []
+        for text in dict.fromkeys(texts):
+            if text not in self.missing:
+                alike = groups.setdefault(fold(text), [])
+                if not any(self._same(attribute, known, text) for known in alike):
+                    alike.append(text)
+                    new.append(text)
+        return attribute.widened(new) if new else attribute
+
+    def _same(self, attribute: Attribute, known: str, text: str) -> bool:
+        """Whether two texts with the same folded form are one value."""
+        if normal_form(known) == normal_form(text):
+            return True
+        if self.case == "auto" and sum(map(str.isalpha, normal_form(text))) <= 2:
+            raise InputError(
+                f"{mention(known)} and {mention(text)} in {mention(attribute.name)} may be one"
+                " code or two: say which with --case insensitive or --case sensitive"
+            )
+        return self.case != "sensitive"

@@ -1,0 +1,52 @@
+"""The time and cores allowed, set once around a job and read wherever it works."""
+
+import math
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from csp_vs.model.errors import InputError, Undecided
+
+
+class _Budget(NamedTuple):
+    deadline: float = math.inf
+    seconds: float = math.inf
+    jobs: int | None = None
+
+
+_current: ContextVar[_Budget] = ContextVar("budget", default=_Budget())  # noqa: B039 (immutable)
+
+
+@contextmanager
+def budget(timeout: float | None = None, jobs: int | None = None) -> Iterator[None]:
+    """Inside, work raises `Undecided` after `timeout` seconds and uses at most `jobs` cores.
+
+    An inner budget cannot extend an outer one's time.
+    """
+    if (timeout is not None and not timeout >= 0) or (jobs is not None and jobs < 1):
+        raise InputError("the timeout cannot be negative, and jobs must be at least 1")
+    inner = outer = _current.get()
+    if timeout is not None and time.monotonic() + timeout < outer.deadline:
+        inner = inner._replace(deadline=time.monotonic() + timeout, seconds=timeout)
+    token = _current.set(inner._replace(jobs=jobs or outer.jobs))
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def seconds_left() -> float:
+    return _current.get().deadline - time.monotonic()
+
+
+def check_time() -> None:
+    if seconds_left() <= 0:
+        raise Undecided(f"the time limit of {_current.get().seconds:g} s ran out")
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _current.get().jobs or usable or 1

@@ -1,0 +1,82 @@
+"""Machine code for the instruction set in `kernel.py`. The only module that imports numba."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, event, types
+from numba.extending import intrinsic, overload, register_jitable
+
+from csp_vs.runtime import kernel
+
+_WORD = ir.IntType(64)
+
+
+def _instruction(
+    function: Callable[..., Any], result: Callable[[Any], Any], emit: Callable[..., Any]
+) -> None:
+    """Compile calls of a one-argument function to what `emit(context, builder, type, value)` does."""
+
+    def typed(_: Any, argument: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return emit(context, builder, signature.args[0], values[0])
+
+        return result(argument)(argument), generate
+
+    instruction = intrinsic(typed)
+    overload(function, strict=False, inline="always")(lambda value: lambda value: instruction(value))
+
+
+def _on_word(function: Callable[..., Any], emit: Callable[[Any, Any], Any]) -> None:
+    def widened(context: Any, builder: Any, given: Any, value: Any) -> Any:
+        return emit(builder, context.cast(builder, value, given, types.int64))
+
+    _instruction(function, lambda _: types.int64, widened)
+
+
+def _data(context: Any, builder: Any, array: Any, value: Any) -> Any:
+    return context.make_array(array)(context, builder, value).data
+
+
+def _stack_words(context: Any, builder: Any, width: Any, value: Any) -> Any:
+    if isinstance(width, types.BaseTuple):
+        room = cgutils.alloca_once(builder, ir.ArrayType(_WORD, len(width)))
+        return builder.bitcast(room, _WORD.as_pointer())
+    words = context.compile_internal(builder, lambda sized: len(sized), types.int64(width), [value])
+    return builder.alloca(_WORD, size=words)
+
+
+_on_word(kernel.bit, lambda builder, index: builder.shl(_WORD(1), builder.and_(index, _WORD(63))))
+_on_word(kernel.shift_up, lambda builder, word: builder.shl(word, _WORD(1)))
+_on_word(kernel.popcount, lambda builder, word: builder.ctpop(word))
+_on_word(kernel.first_bit, lambda builder, word: builder.cttz(word, ir.IntType(1)(1)))
+_instruction(kernel.pointer, lambda array: types.CPointer(array.dtype), _data)
+_instruction(kernel.scratch, lambda _: types.CPointer(types.int64), _stack_words)
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the pause. A kernel loaded from numba's cache raises no event."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].py_func.__module__.startswith("csp_vs."):
+            self.said = True
+            logging.getLogger("csp_vs").warning("compiling kernels: a few seconds, on first use")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+def compile_kernel(function: Callable[..., Any]) -> Any:
+    while kernel.HELPERS:
+        register_jitable(forceinline=True)(kernel.HELPERS.pop())
+    try:
+        return numba.njit(nogil=True, cache=True)(function)
+    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
+        return numba.njit(nogil=True)(function)
