@@ -116,6 +116,9 @@ class Attribute(ABC):
             text += "*"
         return text
 
+    def describe(self, point: int) -> str:
+        return quote(self.values[point]) if point < len(self.values) else "anything else"
+
     def to_sympy(self, constraint: int) -> Any:
         from sympy import Not, Or, Symbol
 
@@ -159,7 +162,7 @@ class Attribute(ABC):
         """This attribute after seeing these cells too."""
         if self.declared:
             return self
-        return type(self)(self.name, list(dict.fromkeys([*self.values, *texts])), declared=False)
+        return type(self)(self.name, sorted({*self.values, *texts}), declared=False)
 
     def named_point(self, data: object) -> int:
         """The point of a value that a constraint names."""

@@ -29,7 +29,7 @@ class Problem:
     #: With a number, hypotheses are disjunctions of at most that many conjunctions.
     terms: Terms = None
     target: str = "label"
-    #: The names of the columns in the file, if it had any but the attributes and the label.
+    #: The names of all columns of the table, ids and the label included.
     columns: tuple[str, ...] = ()
     is_hypergraph: bool = False
     #: What the reader inferred, for the user to check.

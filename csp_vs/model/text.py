@@ -85,3 +85,9 @@ def digits(count: int) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{Decimal(count):,f} {noun if count == 1 else plural or noun + 's'}"
+
+
+def needs_spreadsheet_guard(text: str) -> bool:
+    """Whether a spreadsheet would run this cell as a formula, unless a `'` stood before it."""
+    bare = text.lstrip("'")
+    return bare[:1] in tuple("=+-@\t\r") and len(bare) > 1 and parse_number(bare) is None

@@ -69,6 +69,9 @@ class Interval(Attribute):
         edge = around[0] if around else 0
         return cell_text(edge + max(1, abs(edge)) * (1 if point else -1))
 
+    def describe(self, point: int) -> str:
+        return super().describe(point) if self.declared else self.show(1 << point) or "any number"
+
     def rejection(self, text: str) -> str:
         if self.declared:
             return super().rejection(text)

@@ -1,0 +1,1 @@
+"""Reading: from files and frames to problems, instances and claims."""

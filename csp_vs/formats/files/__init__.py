@@ -1,0 +1,1 @@
+"""One module per file format. `csp_vs.formats.reader.Format` says what each defines."""

@@ -1,0 +1,74 @@
+"""Text separated by commas, semicolons, tabs, bars or spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from csp_vs.formats.grid import Grid
+from csp_vs.formats.labels import known_positive
+from csp_vs.formats.options import Options
+from csp_vs.formats.source import Source
+from csp_vs.model import limits
+from csp_vs.model.errors import InputError
+from csp_vs.model.text import mention, needs_spreadsheet_guard
+
+ORDER = 100
+_NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+_SAMPLE_ROWS = 60
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+def recognises(source: Source, options: Options) -> bool:
+    return True
+
+
+def read(source: Source, options: Options) -> Grid:
+    by_name = {name: separator for separator, name in _NAMES.items()} | {"\\t": "\t"}
+    separator = by_name.get(options.separator or "", options.separator) or _separator(source.text)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(f"{mention(separator)} is not a separator: give one character, or `tab`")
+    grid = Grid.of(_rows(source.text, separator))
+    for at, text in enumerate(grid.texts):
+        if "\n" in text and text.count(separator) >= max(1, grid.width - 1):
+            line = grid.lines[(grid.cells == at).any(axis=1)][0]
+            raise InputError(f"line {line}: a quote is not closed, and swallows the next row")
+    texts = [x[1:] if x[:1] == "'" and needs_spreadsheet_guard(x[1:]) else x for x in grid.texts]
+    note = f"{_NAMES.get(separator, mention(separator))}-separated {source.encoding}"
+    return replace(grid, texts=texts, notes=(note,))
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines = map(re.Match.group, _LINE.finditer(text))
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"line {line}: a cell is longer than the limit of {limits.FIELD_CHARACTERS:,}"
+            " characters (is a quote not closed?)"
+        ) from None
+
+
+def _separator(text: str) -> str:
+    """The one that gives the most rows of one length. Values hold spaces, so those come last."""
+
+    def merit(separator: str) -> tuple[bool, float, bool]:
+        try:
+            filled = (row for _, row in _rows(text, separator) if any(row))
+            rows = list(islice(filled, _SAMPLE_ROWS))
+        except InputError:
+            return False, 0, False
+        lengths = Counter(len(row) for row in rows if len(row) > 1)
+        share = max(lengths.values(), default=0) / max(1, len(rows))
+        labelled = known_positive(row[-1].strip() for row in rows[-2:]) is not None
+        return separator != " " and lengths.total() > len(rows) / 2, share, labelled
+
+    best = max(_NAMES, key=merit)
+    return best if merit(best)[1] >= (0.5 if best == " " else 0.01) else ","

@@ -1,0 +1,24 @@
+"""The classic list of examples: an id, the values and Yes or No on each line, closed by `end`."""
+
+import re
+from dataclasses import replace
+
+from csp_vs.formats.grid import Grid
+from csp_vs.formats.options import Options
+from csp_vs.formats.source import Source
+from csp_vs.model.errors import InputError
+
+ORDER = 30
+
+
+def recognises(source: Source, options: Options) -> bool:
+    closed = re.search(r"(?i)\n[ \t]*end\s*$", source.text[-1000:])
+    return bool(closed and re.match(r"\s*\d+[ \t]", source.text))
+
+
+def read(source: Source, options: Options) -> Grid:
+    lines = list(source.numbered_lines())
+    if not lines or lines.pop()[1].lower() != "end":
+        raise InputError("the last line must be `end`")
+    grid = Grid.of((line, text.split()) for line, text in lines)
+    return replace(grid, has_id=True, notes=("classic numbered rows",))

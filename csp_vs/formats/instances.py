@@ -1,0 +1,85 @@
+"""From a grid to unlabelled instances of a known problem."""
+
+import numpy as np
+
+from csp_vs.formats import layout
+from csp_vs.formats.examples import encode_column
+from csp_vs.formats.grid import Grid
+from csp_vs.model.bits import Ints
+from csp_vs.model.errors import InputError
+from csp_vs.model.problem import Problem
+from csp_vs.model.text import fold, listing, mention
+
+
+def encode_instances(grid: Grid, problem: Problem) -> Ints:
+    """Columns are matched by name or, with no header, by position. Others are ignored."""
+    language = problem.language
+    grid = layout.trimmed(grid, {value for attribute in language for value in attribute.values})
+    if not len(grid):
+        return np.zeros((0, len(language)), language.point_type)
+    has_header = bool(grid.names) if grid.names is not None else _has_header(grid, problem)
+    names, body = layout.split_header(grid, has_header)
+    columns = _by_name(names, problem) if has_header else _by_position(body, problem)
+    encoded = [
+        encode_column(body, *body.column(at), attribute, language.spelling)
+        for at, attribute in zip(columns, language)
+    ]
+    return np.array(encoded, language.point_type).reshape(len(language), len(body)).T
+
+
+def _has_header(grid: Grid, problem: Problem) -> bool:
+    first, names = set(map(fold, grid.row(0))), set(map(fold, problem.language.names))
+    values = {value for attribute in problem.language for value in attribute.spellings}
+    return names <= first or bool(first & names - values)
+
+
+def _by_name(names: list[str], problem: Problem) -> list[int]:
+    places: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        places.setdefault(fold(name), []).append(at)
+    columns = []
+    for name in problem.language.names:
+        alike = places.get(fold(name), [])
+        alike = [at for at in alike if names[at] == name] or alike
+        if len(alike) != 1:
+            many = "more than one column" if alike else "no column"
+            raise InputError(f"there is {many} named {mention(name)}: found {listing(names)}")
+        columns.append(alike[0])
+    return columns
+
+
+def _by_position(body: Grid, problem: Problem) -> list[int]:
+    """The attributes alone, or laid out as the examples were, with or without the label."""
+    attributes = problem.language.names
+    unlabelled = [name for name in problem.columns if name != problem.target]
+    layouts = [attributes, list(problem.columns), [*attributes, ""], unlabelled]
+    if len(unlabelled) > len(attributes):
+        layouts.insert(1, unlabelled)
+    elif layout.looks_like_id(body, 0, None) and body.width > len(attributes):
+        if problem.language[0].point(body.row(0)[0]) not in range(len(problem.language[0].values)):
+            layouts = [["", *attributes], ["", *attributes, ""]]
+    for present in (list(range(body.width)), layout.used_columns([""] * body.width, body)):
+        for names in layouts:
+            if len(names) == len(present):
+                columns = dict(zip(names, present))
+                return _checked([columns[name] for name in attributes], body, problem)
+    raise InputError(
+        f"the instances have {body.width} columns and no header, but there are"
+        f" {len(attributes)} attributes: add a header with {listing(attributes)}"
+    )
+
+
+def _checked(columns: list[int], body: Grid, problem: Problem) -> list[int]:
+    """Refuse a first row that is more likely a header with other names than an instance."""
+
+    def is_familiar(row: int) -> bool:
+        cells = body.row(row)
+        return any(fold(cells[at]) in a.spellings for at, a in zip(columns, problem.language))
+
+    wordy = any(text[:1].isalpha() for text in body.row(0))
+    if body.names is None and len(body) > 1 and wordy and is_familiar(1) and not is_familiar(0):
+        raise InputError(
+            f"line {body.lines[0]} holds neither known values nor the attributes' names:"
+            f" start the file with a header of {listing(problem.language.names)}"
+        )
+    return columns

@@ -1,0 +1,78 @@
+"""Declared attributes, from TOML or from the classic `hypothesis.txt` format."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from csp_vs.formats.source import Source, located
+from csp_vs.model.attribute import Attribute
+from csp_vs.model.errors import InputError
+from csp_vs.model.kinds import attribute_from_schema
+from csp_vs.model.kinds.value import Value
+from csp_vs.model.text import mention, trim
+
+
+@dataclass(frozen=True)
+class Schema:
+    attributes: dict[str, Attribute]
+    #: False for formats that cannot state a kind, and so leave it to `--kind`.
+    states_kinds: bool = True
+
+
+def read_schema(schema: str | os.PathLike[str] | Mapping[str, Any]) -> Schema:
+    if isinstance(schema, Mapping):
+        return _from_table(schema if "attributes" in schema else {"attributes": schema})
+    source = Source.open(schema)
+    with located(source.name):
+        return parse_schema(source.text)
+
+
+def parse_schema(text: str) -> Schema:
+    if re.match(r"\s*\d+(\s+[^\s=]|\s*$)", text):
+        return _from_classic(text)
+    try:
+        return _from_table(tomllib.loads(text))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not a TOML schema: {error}") from None
+
+
+def _from_table(table: Mapping[str, Any]) -> Schema:
+    entries = table.get("attributes")
+    if not isinstance(entries, Mapping):
+        raise InputError("a schema needs an [attributes] table")
+    names = {trim(str(name)): entry for name, entry in entries.items()}
+    return Schema({name: attribute_from_schema(name, entry) for name, entry in names.items()})
+
+
+def _from_classic(text: str) -> Schema:
+    """The number of attributes, then for each its name, its number of values and the values."""
+    lines = enumerate(text.split("\n"), 1)
+    words = ((number, word) for number, line in lines for word in line.split())
+
+    def take(what: str) -> tuple[int, str]:
+        for found in words:
+            return found
+        raise InputError(f"the file ends before {what}")
+
+    def take_number(what: str) -> int:
+        line, word = take(what)
+        if not re.fullmatch(r"[0-9]{1,9}", word):
+            raise InputError(f"line {line}: expected {what}, found {mention(word)}")
+        return int(word)
+
+    attributes: dict[str, Attribute] = {}
+    for _ in range(take_number("the number of attributes")):
+        line, name = take("the name of every attribute")
+        size = take_number(f"the number of values of {mention(name)}")
+        values = [take(f"every value of {mention(name)}")[1] for _ in range(size)]
+        if name in attributes:
+            raise InputError(f"line {line}: two attributes are named {mention(name)}")
+        attributes[name] = Value(name, values)
+    for line, word in words:
+        raise InputError(f"line {line}: {mention(word)} follows the last attribute")
+    return Schema(attributes, states_kinds=False)

@@ -1,0 +1,1 @@
+"""Questions put to a SAT solver. Nothing here imports the learner."""

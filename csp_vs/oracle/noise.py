@@ -1,0 +1,66 @@
+"""Rows that may be wrong: the fewest to drop (MaxSAT), and hypotheses with few errors."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import numpy as np
+
+from csp_vs.model.bits import Ints
+from csp_vs.model.cnf import Cnf
+from csp_vs.model.problem import Problem
+from csp_vs.oracle.encoding import Term
+from csp_vs.oracle.instances import Witnesses
+from csp_vs.runtime.budget import check_time
+
+
+def _with_excuses(problem: Problem) -> tuple[Cnf, Term, list[int], Ints]:
+    """Each distinct row holds unless its excuse is true. Also gives each row's excuse."""
+    cnf = Cnf()
+    term = Term(cnf, problem.language)
+    labelled = np.column_stack([problem.labels, problem.points])
+    rows, which = np.unique(labelled, axis=0, return_inverse=True)
+    excuses = [cnf.new() for _ in rows]
+    for excuse, row in zip(excuses, rows):
+        check_time()
+        covering = term.covering(row[1:])
+        if row[0]:
+            cnf.clauses += [[excuse, literal] for literal in covering]
+        else:
+            cnf.add(excuse, *(-literal for literal in covering))
+    return cnf, term, excuses, which.reshape(-1)
+
+
+def fewest_rows_to_drop(problem: Problem) -> list[int]:
+    """Indices of a smallest set of rows without which some conjunction is consistent."""
+    from pysat.examples.rc2 import RC2
+    from pysat.formula import WCNF
+
+    cnf, term, excuses, which = _with_excuses(problem)
+    formula = WCNF()
+    formula.nv, formula.hard = cnf.variables, cnf.clauses
+    for excuse, copies in zip(excuses, np.bincount(which).tolist()):
+        formula.append([-excuse], weight=copies)
+    with RC2(formula) as maxsat, ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(maxsat.compute, expect_interrupt=True)
+        try:
+            while not wait([answer], 0.02).done:
+                check_time()
+        finally:
+            while not wait([answer], 0.001).done:
+                maxsat.interrupt()
+    best = term.decode(set(answer.result()))
+    wrong: list[int] = np.flatnonzero(best.coverage(problem.points) != problem.labels).tolist()
+    return wrong
+
+
+def within_errors(problem: Problem, errors: int, solver: str | None = None) -> Witnesses:
+    """The conjunctions that get at most this many rows wrong."""
+    from pysat.card import ITotalizer
+
+    cnf, term, excuses, which = _with_excuses(problem)
+    if errors < len(problem):
+        counted = [excuses[row] for row in which.tolist()]
+        with ITotalizer(counted, ubound=errors, top_id=cnf.variables) as totalizer:
+            cnf.clauses += totalizer.cnf.clauses
+            cnf.variables = max(cnf.variables, totalizer.top_id)
+            cnf.add(-totalizer.rhs[errors])
+    return Witnesses(cnf, [term], solver)
