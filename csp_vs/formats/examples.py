@@ -178,7 +178,9 @@ def _attribute(
     kind = kind_named(options.kind)
     if not kind.suits(base.values or present):
         return base
-    values = sorted(base.values, key=lambda x: parse_number(x) or 0) if kind is Interval else base.values
+    values = (
+        sorted(base.values, key=lambda x: parse_number(x) or 0) if kind is Interval else base.values
+    )
     return kind(base.name, values, base.declared)
 
 

@@ -35,8 +35,10 @@ def _columns(table: Any) -> tuple[list[str], list[Any]]:
     rows = table.tolist() if isinstance(table, np.ndarray) else list(table)
     keys = list(rows[0]) if rows and isinstance(rows[0], Mapping) else []
     for number, row in enumerate(rows, 1):
-        shaped = isinstance(row, Mapping) and row.keys() == set(keys) if keys else (
-            isinstance(row, list | tuple | np.ndarray) and len(row) == len(rows[0])
+        shaped = (
+            isinstance(row, Mapping) and row.keys() == set(keys)
+            if keys
+            else (isinstance(row, list | tuple | np.ndarray) and len(row) == len(rows[0]))
         )
         if not shaped:
             raise InputError(f"row {number} is not a row like the others: {mention(row)}")

@@ -63,8 +63,12 @@ def _is_title(grid: Grid, row: int, width: int, values: Container[str]) -> bool:
     short = grid.lengths[row] < width - 1 or (2 * len(filled) <= width and filled[-1] < width - 1)
     return bool(short) and not any(
         grid.texts[cells[at]] in values
-        or (at == filled[0] and parse_number(grid.texts[cells[at]]) is not None and width > 2
-            and grid.lengths[row] > 1)
+        or (
+            at == filled[0]
+            and parse_number(grid.texts[cells[at]]) is not None
+            and width > 2
+            and grid.lengths[row] > 1
+        )
         or (grid.cells[row + 1 :, at] == cells[at]).any()
         for at in filled
     )

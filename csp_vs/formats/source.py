@@ -44,9 +44,12 @@ class Source:
         """With every line ending as a newline."""
         import chardet
 
-        self.encoding = self.encoding or chardet.detect(
-            self.data, max_bytes=len(self.data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
-        )["encoding"]
+        self.encoding = (
+            self.encoding
+            or chardet.detect(
+                self.data, max_bytes=len(self.data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
+            )["encoding"]
+        )
         if self.encoding is None:
             raise InputError("this is not text in a known encoding: name one with --encoding")
         try:

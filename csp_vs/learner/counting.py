@@ -19,7 +19,9 @@ _PATIENCE_SHORT_EDGES, _PATIENCE_LONG_EDGES = 1 << 26, 1 << 33
 _SHORT_EDGE = 5
 
 
-def count_part(part: Hypergraph, job: Job[int], minimal: bool, stop_above: int | None = None) -> int:
+def count_part(
+    part: Hypergraph, job: Job[int], minimal: bool, stop_above: int | None = None
+) -> int:
     """Sum a kernel's partial counts. If that drags on, a diagram gets one try at the whole."""
     short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
     patience: float = _PATIENCE_SHORT_EDGES if short else _PATIENCE_LONG_EDGES
@@ -46,21 +48,22 @@ class Counter:
     """
 
     def __init__(self, floor: Hypothesis, negatives: Ints) -> None:
-        self._graph = Hypergraph.above(floor, negatives, useful_only=False)
+        self.graph = Hypergraph.above(floor, negatives, useful_only=False)
         self._parts: dict[tuple[bytes, bytes], int] = {}
-        self._without: Callable[[int], int] = lru_cache(1 << 16)(self._count_without)
+        #: How many of the hypotheses use none of a set of vertices.
+        self.without: Callable[[int], int] = lru_cache(1 << 16)(self._count_without)
 
     def total(self) -> int:
-        return self._without(0)
+        return self.without(0)
 
     def covering(self, points: Ints) -> list[int]:
         """For each encoded instance, how many of the hypotheses cover it."""
-        return list(map(self._without, bits.to_masks(self._graph.rejecting(points))))
+        return list(map(self.without, bits.to_masks(self.graph.rejecting(points))))
 
     def _count_without(self, vertices: int) -> int:
         check_time()
-        charge(len(self._graph) + self._graph.edges.size)
-        graph = self._graph
+        charge(len(self.graph) + self.graph.edges.size)
+        graph = self.graph
         if vertices:
             graph = graph.restricted(~bits.to_flags(vertices, len(graph)))
         if not graph.edges.any(axis=1).all():

@@ -83,7 +83,9 @@ class Diagram:
     def admits(self, vertices: int, some: bool) -> bool:
         """Whether `require` would leave anything."""
         with _room():
-            return (self.root & (self._any(vertices) if some else ~self._any(vertices))).satisfiable()
+            return (
+                self.root & (self._any(vertices) if some else ~self._any(vertices))
+            ).satisfiable()
 
     def __contains__(self, hypothesis: int) -> bool:
         return self.root.eval((v, bool(hypothesis >> v & 1)) for v in range(len(self._graph)))

@@ -22,13 +22,15 @@ MAX_CONCEPTS = 500_000
 class ExplicitDnf:
     """Raises `TooLarge` past the limits above."""
 
-    def __init__(self, problem: Problem, terms: int) -> None:
+    def __init__(self, problem: Problem, terms: int, constrained: bool = True) -> None:
+        """If not `constrained` by the rows, this is the whole hypothesis space."""
         self._language = language = problem.language
         sizes = problem.dnf_domain_sizes()
         require_at_most(prod(sizes), MAX_INSTANCES, "instances to list DNF concepts over")
         require_at_most(language.hypothesis_count(), MAX_TERMS, "terms to list DNF concepts from")
         instances = np.array(list(product(*map(range, sizes))), np.int64)
         strides = np.array([prod(sizes[at + 1 :]) for at in range(len(sizes))], np.int64)
+        problem = problem if constrained else problem.select(slice(0))
         positives = sum({1 << index for index in (problem.positives @ strides).tolist()})
         negatives = sum({1 << index for index in (problem.negatives @ strides).tolist()})
 

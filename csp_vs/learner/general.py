@@ -71,6 +71,15 @@ class GeneralBoundary:
         whole = self if self._max_literals is None else self.at_most(None)
         return next(whole.blocks(), None) is None
 
+    def omits_members(self) -> bool:
+        """Whether `at_most` has left some member out. It stops at the first that it meets."""
+        cap = self._max_literals
+        if cap is None or cap >= len(np.unique(self.graph.attribute)):
+            return False
+        blocks = self.at_most(None).blocks()
+        long = (block.select(bits.sizes(block.words) > cap) for block in blocks)
+        return any(len(member.constraints) > cap for block in long for member in block)
+
     @cached_property
     def _parts(self) -> list[Hypergraph]:
         """G is the product of these parts' own boundaries."""
@@ -130,6 +139,9 @@ class GeneralBoundary:
             words[start:size] = block.words
         words.resize((size, width), refcheck=False)
         return graph.packed(words)
+
+    def __bool__(self) -> bool:
+        return next(iter(self), None) is not None
 
     def __repr__(self) -> str:
         first = [member for _, member in zip(range(6), self)]

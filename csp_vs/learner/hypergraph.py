@@ -4,7 +4,7 @@ A vertex is a literal that covers S. A negative row is an edge: the literals tha
 A hypothesis is consistent when its literals hit every edge.
 """
 
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -45,6 +45,12 @@ class Hypergraph:
         language = floor.language
         free = range(len(language)) if floor.is_empty else floor.constraints
         chosen = {at: language[at].literals.containing(floor.constraint(at)) for at in free}
+        if (covered := floor.coverage(negatives)).any():
+            # One empty edge says it all: nothing is consistent.
+            nothing = cls._of_literals(language, {})
+            return replace(
+                nothing, edges=bits.from_masks([0], 0), origin=np.flatnonzero(covered)[:1]
+            )
         origin = _thinned(language, chosen, negatives)
         if len(origin) < len(negatives):
             negatives = negatives[origin]
@@ -98,6 +104,13 @@ class Hypergraph:
 
     def packed(self, words: Words) -> Packed:
         return Packed(self.language, self.atoms, words)
+
+    def hypothesis(self, vertices: Iterable[int]) -> Hypothesis:
+        constraints: dict[int, int] = {}
+        for vertex in vertices:
+            at = int(self.attribute[vertex])
+            constraints[at] = constraints.get(at, -1) & self.constraint(vertex)
+        return Hypothesis(self.language, constraints)
 
     def by_attribute(self) -> Iterator[tuple[int, slice]]:
         """Each attribute that has vertices, and their range."""
@@ -229,7 +242,9 @@ def first_subset(edges: Words, sets: Words, tried: Ints) -> Ints:
 
 
 @Kernel
-def _first_subset(width: Sized, edge_rows: Words, set_rows: Words, tried: Ints, found: Ints) -> None:
+def _first_subset(
+    width: Sized, edge_rows: Words, set_rows: Words, tried: Ints, found: Ints
+) -> None:
     words, edges, sets = len(width), pointer(edge_rows), pointer(set_rows)
     for row in range(len(found)):
         found[row] = -1

@@ -10,10 +10,19 @@ import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.search import FINISHED, LEVEL_FIELDS, STACK_FULL
-from csp_vs.learner.wordsets import contains, discard, discard_range, first_of, handle_of, hits, shortest_edge, word_of
+from csp_vs.learner.wordsets import (
+    contains,
+    discard,
+    discard_range,
+    first_of,
+    handle_of,
+    hits,
+    shortest_edge,
+    word_of,
+)
 from csp_vs.model import bits
 from csp_vs.model.bits import Ints, Words
-from csp_vs.runtime.kernel import Kernel, bit, first_bit, pointer, popcount, scratch, shift_up
+from csp_vs.runtime.kernel import Kernel, bit, first_bit, pointer, scratch, shift_up
 
 _BLOCK_WORDS = 1 << 19
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")

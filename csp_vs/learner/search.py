@@ -70,7 +70,9 @@ class Search(Generic[Result]):
             self.work += work
             yield result
             tasks += rest
-            work = min(_LONGEST_SLICE, work * (2 if function is self._job.kernel.interpreted else 16))
+            work = min(
+                _LONGEST_SLICE, work * (2 if function is self._job.kernel.interpreted else 16)
+            )
         if tasks:
             yield from self._in_parallel(tasks[0])
 

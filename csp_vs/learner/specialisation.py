@@ -21,18 +21,12 @@ Member = tuple[int, ...]
 class Specialiser:
     def __init__(self, language: Language) -> None:
         self._graph = Hypergraph.of_language(language)
+        self.hypothesis = self._graph.hypothesis
         self._attribute: list[int] = self._graph.attribute.tolist()
         self._parent: list[int] = self._graph.parent.tolist()
         #: For each literal, the negative rows so far that it rejects. Last comes `?`, with none.
         self._rejected = [0] * (len(self._graph) + 1)
         self._rows = 0
-
-    def hypothesis(self, member: Member) -> Hypothesis:
-        constraints: dict[int, int] = {}
-        for literal in member:
-            at = self._attribute[literal]
-            constraints[at] = constraints.get(at, -1) & self._graph.constraint(literal)
-        return Hypothesis(self._graph.language, constraints)
 
     def _rejecting(self, instance: Ints) -> set[int]:
         flags = bits.unpack(self._graph.rejecting(instance[None]), len(self._graph))

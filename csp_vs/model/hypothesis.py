@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from csp_vs.model.attribute import Attribute
 from csp_vs.model.bits import Bools, Ints, to_flags
 from csp_vs.model.text import quote
 
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
 
 #: Over more attributes than this, a hypothesis shows only those that it constrains.
 WIDE = 10
+
+
+def show_named(attribute: Attribute, constraint: int) -> str:
+    text = attribute.show(constraint)
+    return quote(attribute.name) + (" " if text[0] in "<>≤≥" else "=") + text
 
 
 class Hypothesis:
@@ -108,13 +114,10 @@ class Hypothesis:
         """As in the textbook, by position, or else the constrained attributes by name."""
         if self.is_empty:
             return "∅"
-        shown = {at: self.language[at].show(c) for at, c in self.constraints.items()}
         if named or len(self.language) > WIDE:
-            parts = [
-                quote(self.language[at].name) + (" " if text[0] in "<>≤≥" else "=") + text
-                for at, text in shown.items()
-            ]
+            parts = (show_named(self.language[at], c) for at, c in self.constraints.items())
             return f"⟨{', '.join(parts) or '?'}⟩"
+        shown = {at: self.language[at].show(c) for at, c in self.constraints.items()}
         return f"⟨{', '.join(shown.get(at, '?') for at in range(len(self.language)))}⟩"
 
     def __repr__(self) -> str:

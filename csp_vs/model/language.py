@@ -1,6 +1,6 @@
 """A hypothesis language: the attributes, and how cells are matched to their values."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import Ints
+from csp_vs.model.bits import Bools, Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.spelling import Spelling
@@ -63,6 +63,11 @@ class Language:
         """The attributes that may take values which no constraint can name."""
         return [at for at, a in enumerate(self) if not (a.declared or a.names_unseen_values)]
 
+    def may_be_unseen(self, instances: Ints) -> Bools:
+        """Which instances have, or may have in a missing cell, a value that cannot be named."""
+        found: Bools = (instances >= self.missing - 1)[:, self.unnameable].any(axis=1)
+        return found
+
     def index(self, name: object) -> int:
         if name in self._indices:
             return self._indices[str(name)]
@@ -82,6 +87,14 @@ class Language:
         yield self.empty
         for constraints in product(*(attribute.constraints() for attribute in self)):
             yield Hypothesis(self, dict(enumerate(constraints)))
+
+    def hypothesis_at(self, number: int) -> Hypothesis:
+        """Each hypothesis once, for number in range(hypothesis_count())."""
+        rest, constraints = number - 1, {}
+        for at, attribute in enumerate(self):
+            rest, index = divmod(rest, attribute.constraint_count + 1)
+            constraints[at] = attribute.constraint_at(index - 1) if index else attribute.any
+        return Hypothesis(self, constraints) if number else self.empty
 
     def hypothesis(self, data: object) -> Hypothesis:
         """A hypothesis from its JSON form, a list of constraints, or one of a like language."""
@@ -136,3 +149,10 @@ class Language:
         attributes = [self.spelling.widened(a, seen.get(at, [])) for at, a in enumerate(self)]
         unchanged = all(new is old for new, old in zip(attributes, self))
         return self if unchanged else replace(self, attributes=tuple(attributes))
+
+    def naming(self, constraints: Iterable[tuple[int, Any]]) -> "Language":
+        """The language that can say these constraints, in JSON form, about values never seen."""
+        named: dict[int, list[str]] = {}
+        for at, data in constraints:
+            named.setdefault(at, []).extend(x for x in self[at].values_named(data) if x != "?")
+        return self.widened(named)

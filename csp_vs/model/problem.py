@@ -114,6 +114,31 @@ class Problem:
             points[:, at] = np.array([*moved, new.size])[self.points[:, at]]
         return replace(self, language=language, points=points)
 
+    def narrowed(self) -> "Problem":
+        """With inferred domains cut down to the values that these rows have."""
+        attributes = []
+        for attribute, column in zip(self.language, self.points.T):
+            present = np.flatnonzero(present_points(column, attribute)[:-1]).tolist()
+            seen = [] if attribute.declared else list(map(attribute.example, present))
+            keep = attribute.declared or len(seen) == len(attribute.values)
+            attributes.append(attribute if keep else type(attribute)(attribute.name, seen, False))
+        return self.over(replace(self.language, attributes=tuple(attributes)))
+
+    def is_comparable(self, other: "Problem") -> bool:
+        """Whether the two have the same attributes, but for the values seen in inferred domains."""
+
+        def outline(problem: Problem) -> list[tuple[object, ...]]:
+            return [(a.name, a.kind, a.declared and a.to_schema()) for a in problem.language]
+
+        return outline(self) == outline(other) and self.terms == other.terms
+
+    def aligned(self, other: "Problem") -> tuple["Problem", "Problem"]:
+        """Both problems over one language."""
+        if not self.is_comparable(other):
+            raise InputError("the two spaces differ in their attributes, kinds or declared values")
+        language = self.language.widened({at: a.values for at, a in enumerate(other.language)})
+        return self.over(language), other.over(language)
+
     def require_conjunctive(self, job: str) -> None:
         if self.terms is not None:
             raise Unsupported(f"{job} is not supported for DNF (--terms)")

@@ -61,13 +61,19 @@ class Oracle:
             while solver.solve():
                 true = solver.true_variables()
                 yield self.term.decode(true)
-                solver.add([-v if v in true else v for v in (self.term.empty, *self.term.variables)])
+                solver.add(
+                    [-v if v in true else v for v in (self.term.empty, *self.term.variables)]
+                )
 
     def S(self) -> list[Hypothesis]:
         return list(self._extremes([self.term.empty, *(-v for v in self.term.variables)]))
 
     def G(self) -> list[Hypothesis]:
-        return list(self._extremes([-self.term.empty, *self.term.variables]))
+        return list(self.maximal())
+
+    def maximal(self) -> Iterator[Hypothesis]:
+        """G, one member at a time."""
+        return self._extremes([-self.term.empty, *self.term.variables])
 
     def _extremes(self, wanted: Sequence[int]) -> Iterator[Hypothesis]:
         return map(self.term.decode, maximal_models(self.cnf, wanted, self._name))

@@ -25,7 +25,9 @@ _RIVAL_CANDIDATES = 400
 
 
 class DnfOracle:
-    def __init__(self, problem: Problem, terms: int | None = None, solver: str | None = None) -> None:
+    def __init__(
+        self, problem: Problem, terms: int | None = None, solver: str | None = None
+    ) -> None:
         k = problem.terms if terms is None else terms
         if not isinstance(k, int) or k < 1:
             raise InputError("DnfOracle needs a number of terms, from 1")
@@ -73,6 +75,11 @@ class DnfOracle:
 
     def find(self, instance: Ints, covers: bool) -> Dnf | None:
         return self._witnesses.find(instance, covers)
+
+    def is_only(self, hypothesis: Dnf) -> bool:
+        """Whether every consistent DNF means the same as this one."""
+        anything = [range(size) for size in self._problem.dnf_domain_sizes()]
+        return not any(self._witnesses.find_among(anything, c, hypothesis) for c in (True, False))
 
     def consistent(self, hypothesis: object) -> bool:
         dnf = Dnf.parse(self._problem.language, hypothesis)

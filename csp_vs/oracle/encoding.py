@@ -56,7 +56,9 @@ class Term:
         """The variables, of points and of not being ∅, that are true for a hypothesis."""
         if hypothesis.is_empty:
             return []
-        flags = (bits.to_flags(hypothesis.constraint(a), len(own)) for a, own in enumerate(self.accepts))
+        flags = (
+            bits.to_flags(hypothesis.constraint(a), len(own)) for a, own in enumerate(self.accepts)
+        )
         offsets = (first + np.flatnonzero(own) for first, own in zip(self._first, flags))
         return [-self.empty, *(variable for own in offsets for variable in own.tolist())]
 

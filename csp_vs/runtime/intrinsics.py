@@ -26,7 +26,9 @@ def _instruction(
         return result(argument)(argument), generate
 
     instruction = intrinsic(typed)
-    overload(function, strict=False, inline="always")(lambda value: lambda value: instruction(value))
+    overload(function, strict=False, inline="always")(
+        lambda value: lambda value: instruction(value)
+    )
 
 
 def _on_word(function: Callable[..., Any], emit: Callable[[Any, Any], Any]) -> None:

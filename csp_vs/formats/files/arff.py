@@ -26,7 +26,9 @@ def read(source: Source, options: Options) -> Grid:
     import arff
 
     # Weka takes all of these. The library refuses ranges and dates, and truncates integers.
-    text = re.sub(_DECLARATION + r"(?<=\s)(integer|real|numeric)\b.*", r"\1 \2 numeric", source.text)
+    text = re.sub(
+        _DECLARATION + r"(?<=\s)(integer|real|numeric)\b.*", r"\1 \2 numeric", source.text
+    )
     text = re.sub(_DECLARATION + r"(?<=\s)date\b.*", r"\1 \2 string", text)
     text = re.sub(_DECLARATION, r"\1 \2 ", text)
     try:
@@ -51,4 +53,6 @@ def read(source: Source, options: Options) -> Grid:
 
 def _describe(error: Exception) -> str:
     """The library builds its messages with `%`, which a `%` in the user's text would break."""
-    return " ".join(str(getattr(error, "message", "")).replace("%d", str(vars(error)["line"])).split())
+    return " ".join(
+        str(getattr(error, "message", "")).replace("%d", str(vars(error)["line"])).split()
+    )

@@ -29,10 +29,9 @@ def recognises(source: Source, options: Options) -> bool:
     if source.suffix != ".dat" or any(option is not None for option in table_options):
         return False
     rows = [line.split() for line in source.text[:20_000].split("\n")[:50] if line.strip()]
-    return (
-        all("".join(row).isdigit() and len(set(row[:-1])) == len(row) - 1 for row in rows)
-        and not {row[-1] for row in rows} <= {"0", "1"}
-    )
+    return all(
+        "".join(row).isdigit() and len(set(row[:-1])) == len(row) - 1 for row in rows
+    ) and not {row[-1] for row in rows} <= {"0", "1"}
 
 
 def read(source: Source, options: Options) -> Problem:

@@ -108,7 +108,9 @@ class Tree(Attribute):
 
     def from_json(self, data: Any) -> int:
         text = cell_text(data)
-        alike = [text] if text in self._ranges else [n for n in self._ranges if fold(n) == fold(text)]
+        alike = (
+            [text] if text in self._ranges else [n for n in self._ranges if fold(n) == fold(text)]
+        )
         if len(alike) != 1:
             raise InputError(f"{mention(data)} is not a node of {mention(self.name)}")
         points = span(*self._ranges[alike[0]])

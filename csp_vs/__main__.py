@@ -1,0 +1,6 @@
+import sys
+
+from csp_vs.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

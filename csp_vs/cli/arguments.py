@@ -1,0 +1,146 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from csp_vs import __version__
+from csp_vs.model.errors import InputError
+
+SCREENFUL = 40
+#: The time limit of the commands that answer a question. `--timeout 0` lifts it.
+QUESTION_SECONDS = 300
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def _at_least(least: int, convert: Callable[[str], Any] = int) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        if not least <= convert(text) < 1e18:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least}")
+        return convert(text)
+
+    return number
+
+
+def terms(text: str) -> int | str:
+    return text if text == "min" else int(text)
+
+
+def _data_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("data", metavar="DATA", help="the examples, or - for standard input")
+    add = command.add_argument_group("reading DATA (whatever is left out is inferred)").add_argument
+    add("--schema", metavar="FILE", help="declared domains and kinds")
+    add("--target", metavar="COLUMN", help="the label's name, or number from 1 (default: last)")
+    add("--positive", metavar="LABEL", help="this label against the rest")
+    add("--ignore", metavar="COLUMN", action="append", help="leave a column out (repeatable)")
+    add("--kind", help="value, set or interval, for attributes that the schema leaves out")
+    add("--terms", metavar="K", type=terms, help="DNF of at most K terms, or min")
+    add("--format", metavar="NAME", help="delimited, xlsx, arff, hypergraph, classic or numbered")
+    add("--missing", metavar="TOKEN", action="append", help="marks a missing cell, in place of ?")
+    add("--case", choices=["sensitive", "insensitive"], default="auto", help="are Aa and aa two?")
+    either = argparse.BooleanOptionalAction
+    add("--header", action=either, help="whether the first row holds names")
+    add("--id-column", action=either, help="whether the first column is an id")
+    add("--separator", metavar="CHARACTER", help="or tab, or space")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="csp-vs", description="Version-space learning, proved by a SAT solver.")
+    parser.add_argument("--version", action="version", version=f"csp-vs {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(
+        name: str, module: str, job: str, data: bool = True, timeout: float = 0, per: str = ""
+    ) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
+        sub.set_defaults(module=module)
+        if data:
+            _data_options(sub)
+        add = sub.add_argument
+        add("--json", action="store_true", help="print JSON")
+        limit = f"time limit{per} (default: {timeout or 'none'})"
+        add("--timeout", metavar="SECONDS", type=_at_least(0, float), default=timeout, help=limit)
+        add("--jobs", metavar="N", type=_at_least(1), help="cores to use (default: all)")
+        return add
+
+    count, flag = _at_least(0), "store_true"
+
+    add = command("learn", "learning", "find the boundaries S and G")
+    add("--trace", action=flag, help="show S and G after each row")
+    add("--limit", metavar="N", type=count, help=f"members of G, 0 for all (default: {SCREENFUL})")
+    add("--max-literals", metavar="K", type=count, help="only members with at most K constraints")
+    add("--out", metavar="FILE", help="write all of G as JSON, or as hitting sets to a .dat file")
+    add("--repair", action=flag, help="after a collapse, drop the fewest rows and learn the rest")
+
+    add = command("verify", "proving", "prove S and G with a SAT solver, or refute them")
+    add("--claim", metavar="FILE", help="check these boundaries, not the learner's")
+    add("--certificate", metavar="DIR", help="also write a proof that `check` can re-check")
+    add("--solver", metavar="NAME", help="such as minisat22, glucose4 or cadical195")
+    add("--scheduler", metavar="ADDRESS", help="prove the parts on a Dask cluster")
+
+    add = command("check", "proving", "re-check a certificate with no SAT solver", data=False)
+    add("certificate", metavar="DIR")
+
+    add = command("audit", "proving", "test another learner", False, 5, " for each table")
+    add("--tables", metavar="N", type=_at_least(1), default=100, help="how many (default: 100)")
+    add("--seed", type=int, default=0)
+    add("--no-header", action=flag, help="write the tables without a header")
+    add("--labels", nargs=2, metavar=("YES", "NO"), default=("yes", "no"), help="label words")
+    add("learner", metavar="-- COMMAND {}", nargs="+", help="{} stands for a CSV file")
+
+    def question(name: str, job: str) -> Callable[..., object]:
+        return command(name, "questions", job, timeout=QUESTION_SECONDS)
+
+    add = question("count", "count hypotheses, members and G, without listing them")
+    add("--of", choices=["space", "G"], help="count just this")
+    add("--epsilon", type=float, default=0.1, help="the PAC bound's error (default: 0.1)")
+    add("--delta", type=float, default=0.05, help="the PAC bound's risk (default: 0.05)")
+
+    add = question("predict", "label instances positive, negative or unknown")
+    add("instances", metavar="INSTANCES")
+    add("--votes", action=flag, help="count the members for and against")
+    add("--reasons", action=argparse.BooleanOptionalAction, help="default: for up to 100 instances")
+    add("--errors", metavar="K", type=count, default=0, help="allow K wrong training rows")
+
+    add = question("ask", "find the instance that splits the space most evenly")
+    add("--pool", metavar="FILE", help="choose among these instances")
+    add("--interactive", action=flag, help="keep asking until the space converges")
+    add("--out", metavar="FILE", help="the new file for the rows and answers")
+
+    add = question("sample", "draw members uniformly")
+    add("-n", type=count, default=1, help="how many (default: 1)")
+    add("--seed", type=int, default=0)
+
+    question("explain", "show why the space collapsed, and the fewest rows to drop")
+
+    add = command("export", "exporting", "write the problem or its boundaries for another tool")
+    add("--to", required=True, choices=["dimacs", "hypergraph", "sympy", "latex", "dot"])
+    add("--limit", metavar="N", type=count, default=1000, help="members of G (default: 1000)")
+    add("--out", metavar="FILE", help="default: standard output")
+
+    add = command("draw", "exporting", "draw the lattice from G down to S")
+    add("--out", metavar="FILE", help="an .svg, .png or .pdf file (default: a new .svg)")
+
+    add = command("compare", "comparing", "compare representations or languages", True, 30, " each")
+    add("--languages", action=flag, help="compare hypothesis languages, not representations")
+    add("--only", metavar="NAME", action="append", help="just this representation (repeatable)")
+    add("--test", metavar="FILE", help="labelled rows to hold out (default: 30%% of DATA)")
+    add("--seed", type=int, default=0)
+
+    add = command(
+        "bench", "comparing", "run a benchmark suite", False, 0, " per task, over the suite's"
+    )
+    add("suite", metavar="SUITE", help="a TOML file, or smoke, standard or scaling")
+    add("--out", metavar="DIR", required=True, help="a run that is there already is resumed")
+    add("--set", metavar="NAME=VALUE", action="append", default=[], help="such as shd=PATH")
+    add("--scheduler", metavar="ADDRESS", help="run the tasks on a Dask cluster")
+
+    args = parser.parse_args(argv)
+    args.timeout = args.timeout or None
+    return args

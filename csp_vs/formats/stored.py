@@ -1,0 +1,43 @@
+"""A problem as JSON, exactly: nothing is inferred when it is read back."""
+
+from typing import Any
+
+import numpy as np
+
+from csp_vs.model.errors import InputError
+from csp_vs.model.kinds import attribute_from_schema
+from csp_vs.model.language import Language
+from csp_vs.model.problem import Problem
+from csp_vs.model.spelling import Spelling
+
+
+def problem_to_json(problem: Problem) -> dict[str, Any]:
+    """A missing cell is null."""
+    columns = [
+        np.array([*map(attribute.example, range(attribute.size)), None], object)[column].tolist()
+        for attribute, column in zip(problem.language, problem.points.T)
+    ]
+    return {
+        "attributes": [{"name": a.name, **a.to_schema()} for a in problem.language],
+        "rows": list(zip(*columns)) if columns else [[]] * len(problem),
+        "labels": problem.labels.tolist(),
+    }
+
+
+def problem_from_json(data: dict[str, Any]) -> Problem:
+    entries = [dict(entry) for entry in data["attributes"]]
+    attributes = tuple(attribute_from_schema(str(entry.pop("name")), entry) for entry in entries)
+    language = Language(attributes, Spelling(("",), "sensitive"))
+    rows, labels = data["rows"], data["labels"]
+    if len(rows) != len(labels) or any(len(row) != len(language) for row in rows):
+        raise InputError("the problem's rows do not match its attributes and labels")
+    if not all(isinstance(label, bool) for label in labels):
+        raise InputError("the problem's labels must be true or false")
+    points = np.empty((len(rows), len(language)), language.point_type)
+    for at, (attribute, column) in enumerate(zip(language, zip(*rows))):
+        known = {value: attribute.point(value) for value in attribute.values}
+        known_or_missing: dict[str | None, int | None] = {None: attribute.size, **known}  # type: ignore[dict-item]
+        for stray in set(column) - known_or_missing.keys():
+            raise InputError(attribute.rejection(str(stray)))
+        points[:, at] = list(map(known_or_missing.__getitem__, column))
+    return Problem(language, points, np.array(labels, np.bool_))

@@ -1,0 +1,1 @@
+"""Writing: text, JSON, pictures and formulas, in which users' text always stays text."""

@@ -1,0 +1,92 @@
+"""S and G as JSON, written as they are found. `docs/commands.md` lists the keys."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from csp_vs.model.claim import RESULT_FORMAT, Claim
+from csp_vs.model.packed import Packed
+from csp_vs.model.problem import Problem
+from csp_vs.model.text import digits
+from csp_vs.render.learned import Learned, LearnedDnf, Listing, Step
+from csp_vs.render.members import JSON, members_text
+
+
+def _pairs(data: dict[str, Any]) -> str:
+    return ",\n ".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in data.items())
+
+
+def _heading(problem: Problem, status: str) -> dict[str, Any]:
+    return {
+        "format": RESULT_FORMAT,
+        "status": status,
+        "attributes": problem.language.names,
+        "rows": len(problem),
+        "missing_cells": int(problem.missing_counts.sum()),
+    }
+
+
+def _items(blocks: Iterable[Packed]) -> Iterator[str]:
+    texts = (text for block in blocks for text in members_text(block, JSON))
+    yield next(texts, "").removeprefix(",")
+    yield from texts
+
+
+def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) -> Iterator[str]:
+    """If the time runs out, this finishes the JSON and then raises `Undecided`."""
+    problem = learned.problem
+    head = _heading(problem, learned.status) | {"collapsed_at": learned.collapsed_at}
+    if learned.dropped is not None:
+        head["dropped"] = learned.dropped
+    if problem.language.unnameable and not problem.labels.any():
+        head["note"] = "with no positive row and no schema, G covers only the values seen"
+    if learned.max_literals is not None:
+        head["max_literals"] = learned.max_literals
+    yield f'{{{_pairs(head | {"S": [s.to_json() for s in learned.S]})},\n "G": ['
+    listing = Listing(learned.G, limit)
+    yield from _items(listing.with_progress())
+    tail: dict[str, Any] = {"G_complete": listing.complete and not listing.omits_members()}
+    if listing.stop:
+        tail["stopped"] = str(listing.stop)
+    if trace is not None:
+        tail["trace"] = [
+            {
+                "row": step.row,
+                "S": [member.to_json() for member in step.S],
+                "G": [member.to_json() for member in step.G],
+                "G_complete": len(step.G) == step.G_size,
+            }
+            for step in trace
+        ]
+    yield f"{'null' * listing.only_empty}],\n {_pairs(tail)}}}\n"
+    if listing.stop:
+        raise listing.stop
+
+
+def dnf_json(learned: LearnedDnf, limit: int) -> Iterator[str]:
+    S, G = learned.S, learned.G
+    data = _heading(learned.problem, learned.status) | {
+        "terms": learned.terms,
+        "hypothesis": None if learned.hypothesis is None else learned.hypothesis.to_json(),
+        "size": None if learned.size is None else digits(learned.size),
+        "S": None if S is None else [member.to_json() for member in S],
+        "G": None if G is None else [member.to_json() for member in G[: limit or None]],
+        "G_complete": G is not None and len(G) <= (limit or len(G)),
+    }
+    if learned.not_listed:
+        data["note"] = f"S and G were not listed ({learned.not_listed})"
+    yield f"{{{_pairs(data)}}}\n"
+
+
+def claim_json(claim: Claim) -> Iterator[str]:
+    yield f"{{{_pairs({'format': RESULT_FORMAT, 'S': [member.to_json() for member in claim.S]})},\n"
+    if claim.empties:
+        yield ' "G": [null]}\n'
+        return
+    factored = len(claim.factors) > 1
+    yield ' "G_factors": [' if factored else ' "G": '
+    for index, factor in enumerate(claim.factors):
+        yield ", [" if index else "["
+        yield from _items([factor])
+        yield "]"
+    yield "]}\n" if factored else "}\n"

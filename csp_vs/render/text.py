@@ -1,0 +1,26 @@
+"""Rows and instances for the terminal."""
+
+from collections.abc import Mapping
+
+from csp_vs.model.problem import Problem
+from csp_vs.model.text import quote
+
+_MOST_CELLS = 60
+
+
+def show_instance(cells: Mapping[str, str]) -> str:
+    return ", ".join(f"{quote(name)}={quote(cell)}" for name, cell in cells.items())
+
+
+def show_row(problem: Problem, index: int, number: int | None = None) -> str:
+    """The row at an index from 0, under its number from 1."""
+    label = "positive" if problem.labels[index] else "negative"
+    head, cells = f"row {number or index + 1} ({label})", problem.row(index)
+    if problem.is_hypergraph and not problem.labels[index]:
+        return f"{head}: the edge {' '.join(name for name in cells if cells[name] == '0')}"
+    shown = [
+        f"{quote(a.name)}={'?' if point == a.size else quote(cells[a.name])}"
+        for a, point in zip(problem.attributes[:_MOST_CELLS], problem.points[index])
+    ]
+    more = f" and {len(cells) - _MOST_CELLS:,} more cells" if len(cells) > _MOST_CELLS else ""
+    return f"{head}: {', '.join(shown)}{more}"

@@ -1,0 +1,1 @@
+"""Proofs that S and G are right. `docs/soundness.md` gives the argument."""

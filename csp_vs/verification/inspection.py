@@ -1,0 +1,158 @@
+"""All that can be checked without a solver. What is left are formulas to prove unsatisfiable."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from csp_vs.model import bits
+from csp_vs.model.bits import Words
+from csp_vs.model.claim import Claim
+from csp_vs.model.errors import InputError, Undecided
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.lattice import loosened
+from csp_vs.model.problem import Problem, present_points
+from csp_vs.verification.members import flawed, repeats
+from csp_vs.verification.table import Table
+from csp_vs.verification.verdict import MOST_FAULTS, Fault
+
+
+class Factor(NamedTuple):
+    """Sound members, which remain to be proved complete for this table."""
+
+    table: Table
+    members: Words
+
+
+@dataclass
+class Inspection:
+    problem: Problem
+    claim: Claim
+    #: A guess at the least hypothesis that covers the positives. `below_floor` proves it.
+    floor: Hypothesis = field(init=False)
+    faults: list[Fault] = field(init=False)
+    factors: list[Factor] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        problem, language = self.problem, self.problem.language
+        columns = zip(problem.positives.T, language)
+        seen = (a.closure(bits.from_flags(present_points(column, a))) for column, a in columns)
+        guess = dict(enumerate(seen)) if len(problem.positives) else None
+        self.floor = Hypothesis(language, guess)
+        if not self.floor.coverage(problem.positives).all():
+            raise Undecided("an attribute's kind breaks its laws: see csp_vs.conformance")
+        collapsed = self.floor.coverage(problem.negatives).any()
+        found = self._collapse_faults() if collapsed else chain(self._S_faults(), self._G_faults())
+        self.faults = list(islice(found, MOST_FAULTS))
+
+    def _collapse_faults(self) -> Iterator[Fault]:
+        claim = self.claim
+        yield from (self._inconsistency("S", member) or _unexplained() for member in claim.S)
+        proper = [claim.member({})] if claim.G_size > claim.empties else []
+        listed = claim.factors[0] if len(claim.factors) == 1 else proper
+        for member in chain(listed, [claim.language.empty] * bool(claim.empties)):
+            yield self._inconsistency("G", member) or _unexplained()
+
+    def _S_faults(self) -> Iterator[Fault]:
+        seen = set()
+        for member in self.claim.S:
+            if member in seen:
+                yield Fault("duplicate", "S", member)
+            elif member != self.floor:
+                yield self._inconsistency("S", member) or Fault(
+                    "not_minimal", "S", member, witness=self.floor
+                )
+            seen.add(member)
+        if self.floor not in seen:
+            yield Fault("missing", "S", self.floor)
+
+    def _G_faults(self) -> Iterator[Fault]:
+        claim, table = self.claim, Table.above(self.floor, self.problem.negatives)
+        empty, listed = claim.language.empty, claim.G_size > claim.empties
+        if claim.empties > 1:
+            yield Fault("duplicate", "G", empty)
+        if claim.empties and (listed or not self.floor.is_empty):
+            yield self._flaw(empty)
+        if not listed:
+            self.factors = [Factor(table, table.rows[:0])]
+            return
+        converted = [table.sets_of(factor) for factor in claim.factors]
+        sets = [members for members, _ in converted]
+        self.factors = [Factor(table, sets[0])] if len(sets) == 1 else _separated(table, sets)
+        for index, (own_table, members) in enumerate(self.factors):
+            factor = claim.factors[index]
+            bad = converted[index][1] | flawed(own_table, members)
+            if self.floor.is_empty:
+                bad[factor.empty_rows()] = True
+            for row in np.flatnonzero(bad):
+                yield self._flaw(claim.member({index: factor[row]}))
+            for row in repeats(members):
+                if not bad[row]:
+                    yield Fault("duplicate", "G", claim.member({index: factor[row]}))
+        if len(sets) > 1:
+            yield from self._shared_row_faults(table, sets)
+
+    def _shared_row_faults(self, table: Table, sets: list[Words]) -> Iterator[Fault]:
+        """A row that belongs to no one factor must be rejected by all the members of some factor."""
+        rows = table.rows
+        for members in sets:
+            rows = rows[(rows & ~_scope(table, members)).any(axis=1)]
+        for members in sorted(sets, key=len):
+            rows = rows[np.array([not (members & row).any(axis=1).all() for row in rows], np.bool_)]
+        for row in rows[:1]:
+            accepting = (int(np.argmin((members & row).any(axis=1))) for members in sets)
+            choice = {at: self.claim.factors[at][member] for at, member in enumerate(accepting)}
+            yield self._flaw(self.claim.member(choice))
+
+    def _inconsistency(self, boundary: Literal["S", "G"], member: Hypothesis) -> Fault | None:
+        row = self.problem.first_error(member)
+        return None if row is None else Fault("inconsistent", boundary, member, row + 1)
+
+    def _flaw(self, member: Hypothesis) -> Fault:
+        """The witness against a member of G, found afresh from the rows."""
+        if fault := self._inconsistency("G", member):
+            return fault
+        if member.is_empty:
+            return Fault("not_maximal", "G", member, witness=self.claim.member({}))
+        looser = loosened(member, self.problem.negatives)
+        return (
+            Fault("not_maximal", "G", member, witness=looser)
+            if looser != member
+            else _unexplained()
+        )
+
+    def unclaimed(self, hypothesis: Hypothesis) -> Fault:
+        """The fault shown by a consistent hypothesis that lies below no member of G."""
+        if self.problem.first_error(hypothesis) is not None:
+            _unexplained()
+        if not hypothesis.is_empty:
+            hypothesis = loosened(hypothesis, self.problem.negatives)
+        return Fault("missing", "G", hypothesis)
+
+    def faults_once_proved(self) -> list[Fault]:
+        """If nothing else is consistent, ∅ is G, and a claim of collapse is wrong."""
+        lacks_empty = self.floor.is_empty and not self.claim.G_size
+        return [Fault("missing", "G", self.floor)] if lacks_empty else []
+
+
+def _unexplained() -> Fault:
+    raise Undecided("the claim fails a check, but no witness was found: list G in full")
+
+
+def _scope(table: Table, members: Words) -> Words:
+    """Every literal on a chain that some member uses."""
+    used = bits.unpack(np.bitwise_or.reduce(members)[None], len(table))[0]
+    chains = np.cumsum(table.parent < 0)
+    return bits.pack(np.isin(chains, chains[used])[None])
+
+
+def _separated(table: Table, sets: list[Words]) -> list[Factor]:
+    scopes = [bits.unpack(_scope(table, members), len(table))[0] for members in sets]
+    if len(table.ranges) or (np.sum(scopes, axis=0) > 1).any():
+        raise InputError("factors of G need a positive row, and may not share a literal")
+    return [
+        Factor(table.within(scope), bits.select_columns(members, np.flatnonzero(scope)))
+        for members, scope in zip(sets, scopes)
+    ]

@@ -1,0 +1,114 @@
+"""Checking a claim, or our own learner, with the solver."""
+
+from contextlib import nullcontext
+from itertools import chain, islice
+from math import prod
+
+from csp_vs.formats.claims import read_claim, read_dnf_claim
+from csp_vs.learner.dnf import ExplicitDnf
+from csp_vs.learner.find_s import find_s
+from csp_vs.learner.general import GeneralBoundary
+from csp_vs.model.claim import Claim, DnfClaim
+from csp_vs.model.errors import TooLarge, Undecided, Unsupported
+from csp_vs.model.problem import Problem
+from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
+from csp_vs.oracle.solver import choose_solver
+from csp_vs.runtime.budget import budget
+from csp_vs.runtime.files import Location
+from csp_vs.verification import enumeration
+from csp_vs.verification.certificate import recording
+from csp_vs.verification.disjunctions import dnf_faults, space_faults
+from csp_vs.verification.inspection import Inspection
+from csp_vs.verification.proof import prove
+from csp_vs.verification.verdict import MOST_FAULTS, Fault, Verdict
+
+#: A product is proved factor by factor once it is this many times larger than its factors.
+_WORTH_FACTORING = 100
+_DNF_CONCEPTS_TO_ENUMERATE = 20_000
+
+
+def verify(
+    problem: Problem,
+    claim: object = None,
+    *,
+    certificate: Location | None = None,
+    solver: str | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Verdict:
+    """Prove or refute a claim: a file, a mapping with S and G, or by default the learner's own.
+
+    With `certificate`, a finished proof is also written to that new folder.
+    """
+    name = choose_solver(solver, proofs=certificate is not None)
+    if certificate is not None or scheduler is not None:
+        problem.require_conjunctive("a certificate or a scheduler")
+    size = None
+    try:
+        with budget(timeout, jobs):
+            if problem.terms is not None:
+                return _verify_dnf(problem, claim, solver)
+            stated = _learned(problem) if claim is None else read_claim(claim, problem)
+            size, problem = stated.G_size, problem.over(stated.language)
+            method, faults = _examine(Inspection(problem, stated), name, certificate, scheduler)
+            return _verdict(problem, method, size, faults)
+    except Undecided as stop:
+        return Verdict("undecided", "partition", size, reason=str(stop))
+
+
+def _verdict(problem: Problem, method: str, size: int, faults: list[Fault]) -> Verdict:
+    outcome = "refuted" if faults else "verified"
+    return Verdict(outcome, method, size, tuple(faults[:MOST_FAULTS]), problem=problem)  # type: ignore[arg-type]
+
+
+def _learned(problem: Problem) -> Claim:
+    floor = find_s(problem)
+    if floor.coverage(problem.negatives).any():
+        return Claim.of(problem.language, [], [])
+    boundary = GeneralBoundary(floor, problem.negatives)
+    try:
+        factors = boundary.factors()
+    except TooLarge as error:
+        raise Undecided(str(error)) from None
+    sizes = list(map(len, factors))
+    if len(factors) > 1 and prod(sizes) <= _WORTH_FACTORING * sum(sizes):
+        factors = [boundary.packed()]
+    return Claim(problem.language, [floor], factors, int(boundary.is_only_empty()))
+
+
+def _examine(
+    inspection: Inspection, solver: str, certificate: Location | None, scheduler: str | None
+) -> tuple[str, list[Fault]]:
+    if inspection.faults:
+        return "inspection", inspection.faults + enumeration.missing_members(inspection, solver)
+    if certificate is None and scheduler is None:
+        claimed = enumeration.claimed_space(inspection)
+        if claimed is not None:
+            return "enumeration", enumeration.compare(inspection, claimed, solver)
+    method = "factored" if len(inspection.factors) > 1 else "partition"
+    with nullcontext() if certificate is None else recording(certificate, inspection) as recorder:
+        faults = prove(inspection, solver, scheduler, recorder)
+        if recorder and not faults:
+            recorder.finish()
+    return method, faults
+
+
+def _verify_dnf(problem: Problem, claim: object, solver: str | None) -> Verdict:
+    stated = None if claim is None else read_dnf_claim(claim, problem)
+    problem = problem.over(stated.language) if stated else problem
+    if problem.terms == "min":
+        oracle = fewest_terms(problem, solver) or DnfOracle(problem, 1, solver)
+    else:
+        oracle = DnfOracle(problem, solver=solver)
+    method, whole_space = "boundaries", iter(list[Fault]())
+    try:
+        if stated is None:
+            learner = ExplicitDnf(problem, len(oracle.terms))
+            stated = DnfClaim(problem.language, learner.S, learner.G)
+            if learner.count() <= _DNF_CONCEPTS_TO_ENUMERATE:
+                method, whole_space = "enumeration", space_faults(oracle, learner.members())
+        faults = list(islice(chain(dnf_faults(problem, oracle, stated), whole_space), MOST_FAULTS))
+    except TooLarge as error:
+        raise Unsupported(f"verify is not supported for DNF of this size ({error})") from None
+    return _verdict(problem, method, len(stated.G), faults)
