@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 _HOMES = {
+    "bench.compare": ["compare"],
+    "bench.languages": ["compare_languages"],
+    "bench.runner": ["run_suite"],
     "formats.reader": ["read"],
     "learner.candidate_elimination": ["candidate_elimination"],
     "learner.find_s": ["find_s"],
@@ -47,6 +50,9 @@ def __dir__() -> list[str]:
 
 
 if TYPE_CHECKING:
+    from csp_vs.bench.compare import compare as compare
+    from csp_vs.bench.languages import compare_languages as compare_languages
+    from csp_vs.bench.runner import run_suite as run_suite
     from csp_vs.formats.reader import read as read
     from csp_vs.learner.candidate_elimination import candidate_elimination as candidate_elimination
     from csp_vs.learner.find_s import find_s as find_s

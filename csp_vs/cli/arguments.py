@@ -127,7 +127,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add = command("draw", "exporting", "draw the lattice from G down to S")
     add("--out", metavar="FILE", help="an .svg, .png or .pdf file (default: a new .svg)")
 
-    add = command("compare", "comparing", "compare representations or languages", True, 30, " each")
+    add = command("compare", "comparing", "compare representations or languages", True, 10, " each")
     add("--languages", action=flag, help="compare hypothesis languages, not representations")
     add("--only", metavar="NAME", action="append", help="just this representation (repeatable)")
     add("--test", metavar="FILE", help="labelled rows to hold out (default: 30%% of DATA)")

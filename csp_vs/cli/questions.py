@@ -47,9 +47,8 @@ def count(args: Namespace) -> int:
         for key, text in shown.items():
             print(f"{jobs[key][0]}: {text or 'undecided'}")
         if examples:
-            print(
-                f"PAC bound: {counted(examples, 'example')} for ε = {args.epsilon}, δ = {args.delta}"
-            )
+            risk = f"ε = {args.epsilon}, δ = {args.delta}"
+            print(f"PAC bound: {counted(examples, 'example')} for {risk}")
     return UNDECIDED if undecided else DONE
 
 

@@ -199,7 +199,7 @@ def _widened(language: Language, pairs: Iterable[_Pair]) -> Language:
 
 
 def _hitting_sets(text: str, problem: Problem) -> Claim:
-    """One member of G a line. S is the positive row. With no edges, a blank line is the empty set."""
+    """One member of G a line, and S is the positive row. With no edges, G is the empty set."""
     language = problem.language
     rows, numbers, size = parse_sets(text)
     vertices: Sequence[int] = [int(name) for name in language.names]

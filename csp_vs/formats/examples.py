@@ -9,7 +9,7 @@ from csp_vs.formats.options import Column, Options
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
-from csp_vs.model.kinds import kind_named
+from csp_vs.model.kinds import recast
 from csp_vs.model.kinds.interval import Interval
 from csp_vs.model.kinds.value import Value
 from csp_vs.model.language import Language
@@ -173,15 +173,7 @@ def _attribute(
     if in_schema is not None and options.declared.states_kinds:
         return in_schema
     base = in_schema or body.declared.get(name) or Value(name, [], declared=False)
-    if options.kind is None or not isinstance(base, Value):
-        return base
-    kind = kind_named(options.kind)
-    if not kind.suits(base.values or present):
-        return base
-    values = (
-        sorted(base.values, key=lambda x: parse_number(x) or 0) if kind is Interval else base.values
-    )
-    return kind(base.name, values, base.declared)
+    return base if options.kind is None else recast(base, options.kind, present)
 
 
 def _has_decimals(texts: list[str]) -> bool:

@@ -37,7 +37,8 @@ class Grid:
     def of(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> "Grid":
         """From line numbers and cells."""
         numbers: dict[str, int] = defaultdict(count().__next__)
-        chunks, chunk, lengths, lines, widest = [], list[str](), [], [], 0
+        chunks: list[Ints] = []
+        chunk, lengths, lines, widest = list[str](), list[int](), list[int](), 0
 
         def flush() -> None:
             check_time()

@@ -55,9 +55,12 @@ def _by_position(body: Grid, problem: Problem) -> list[int]:
     layouts = [attributes, list(problem.columns), [*attributes, ""], unlabelled]
     if len(unlabelled) > len(attributes):
         layouts.insert(1, unlabelled)
-    elif layout.looks_like_id(body, 0, None) and body.width > len(attributes):
-        if problem.language[0].point(body.row(0)[0]) not in range(len(problem.language[0].values)):
-            layouts = [["", *attributes], ["", *attributes, ""]]
+    elif (
+        body.width > len(attributes)
+        and layout.looks_like_id(body, 0, None)
+        and fold(body.row(0)[0]) not in problem.language[0].spellings
+    ):
+        layouts = [["", *attributes], ["", *attributes, ""]]
     for present in (list(range(body.width)), layout.used_columns([""] * body.width, body)):
         for names in layouts:
             if len(names) == len(present):

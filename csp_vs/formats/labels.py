@@ -28,6 +28,9 @@ def is_label(cell: str, below: list[str], options: Options) -> bool:
     """Whether the first row's label cell shows that row to be data, not a header."""
     given = [] if options.positive is None else [cell_text(options.positive)]
     present = [label for label in below if label not in options.spelling.missing]
+    others = {fold(label) for label in present} - {fold(cell)}
+    if len(others) == 2 and known_positive(others) and fold(cell) not in map(fold, given):
+        return False  # A third word beside a known pair is a header, even if it comes again.
     return fold(cell) in map(fold, present + given) or known_positive([cell, *present]) is not None
 
 

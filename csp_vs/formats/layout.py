@@ -102,7 +102,8 @@ def header_names(grid: Grid) -> list[str]:
 
 
 def used_columns(names: list[str], body: Grid) -> list[int]:
-    return [at for at, used in enumerate(body.cells.any(axis=0)) if used or names[at]]
+    filled = body.cells.max(axis=0, initial=0).tolist()
+    return [at for at, name in enumerate(names) if name or filled[at]]
 
 
 def counts_up(body: Grid, column: int) -> bool:
@@ -119,7 +120,7 @@ def counts_up(body: Grid, column: int) -> bool:
 def looks_like_id(body: Grid, column: int, name: str | None) -> bool:
     """Two numbers in a row prove little, so a short table needs a telling name as well.
 
-    Without a header the name is None, and it is telling that no other cell but the last is a number.
+    Without a header the name is None, and it is telling that the other attributes are words.
     """
     if not counts_up(body, column):
         return False

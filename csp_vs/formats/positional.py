@@ -20,9 +20,8 @@ _FILLER = (
     r"(?i:the|final|most|maximally|set|boundary|hypothes[ie]s|is|are|h|after|row|step|members?)"
 )
 _AROUND = rf"(?:{_FILLER}|[\d_ \t]|\[\d+\]|\([\w ,]*\)|\b[SG]\b)"
-_LABEL = re.compile(
-    rf"(?:^|(?<=[;,}}\]>⟩] ))(?:{_FILLER}|[ \t*#-])*+(?:(?P<lower>[sg])|{_NAME}){_AROUND}*(?:[:=]|$|(?=[<⟨\[{{]))"
-)
+_START = rf"(?:^|(?<=[;,}}\]>⟩] ))(?:{_FILLER}|[ \t*#-])*+"
+_LABEL = re.compile(rf"{_START}(?:(?P<lower>[sg])|{_NAME}){_AROUND}*(?:[:=]|$|(?=[<⟨\[{{]))")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|(?<![\w])'[^'\n]*+'"""
 _GROUP = re.compile(
     rf"⟨((?:{_QUOTED}|[^⟨⟩])*+)⟩|〈([^〈〉]*+)〉|[<\[(]((?:{_QUOTED}|[^<>\[\]()⟨⟩])*+)[>\])]|(∅)"
@@ -60,10 +59,10 @@ def _members(lines: list[tuple[int, str]], problem: Problem) -> Iterator[Any]:
     text = "\n".join(line for _, line in lines)
     groups = list(_GROUP.finditer(text))
     if not any(group.group() != "∅" for group in groups):
-        for number, line in lines:
-            if not _NOTHING.fullmatch(line):
+        for number, bare in lines:
+            if not _NOTHING.fullmatch(bare):
                 with located(f"line {number}"):
-                    yield _member(line.strip("{}"), problem)
+                    yield _member(bare.strip("{}"), problem)
         return
     number, read_to = lines[0][0], 0
     for group in [*groups, None]:

@@ -35,9 +35,9 @@ def problem_from_json(data: dict[str, Any]) -> Problem:
         raise InputError("the problem's labels must be true or false")
     points = np.empty((len(rows), len(language)), language.point_type)
     for at, (attribute, column) in enumerate(zip(language, zip(*rows))):
-        known = {value: attribute.point(value) for value in attribute.values}
-        known_or_missing: dict[str | None, int | None] = {None: attribute.size, **known}  # type: ignore[dict-item]
-        for stray in set(column) - known_or_missing.keys():
+        known: dict[str | None, int | None] = {x: attribute.point(x) for x in attribute.values}
+        known[None] = attribute.size
+        for stray in set(column) - known.keys():
             raise InputError(attribute.rejection(str(stray)))
-        points[:, at] = list(map(known_or_missing.__getitem__, column))
+        points[:, at] = list(map(known.__getitem__, column))
     return Problem(language, points, np.array(labels, np.bool_))

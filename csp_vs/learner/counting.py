@@ -79,8 +79,10 @@ class Counter:
         return count
 
 
-def count_without_positives(empty: Hypothesis, negatives: Ints) -> int:
-    """All hypotheses, less those that cover a negative row, grouped by the first they cover."""
+def count_space(floor: Hypothesis, negatives: Ints) -> int:
+    """With no positive row: all hypotheses, less those whose first negative is each in turn."""
+    if not floor.is_empty:
+        return Counter(floor, negatives).total()
     rows = np.unique(negatives, axis=0)
-    covering = (Counter(empty.joined(row), rows[:at]).total() for at, row in enumerate(rows))
-    return empty.language.hypothesis_count() - sum(covering)
+    covering = (Counter(floor.joined(row), rows[:at]).total() for at, row in enumerate(rows))
+    return floor.language.hypothesis_count() - sum(covering)

@@ -71,6 +71,13 @@ class GeneralBoundary:
         whole = self if self._max_literals is None else self.at_most(None)
         return next(whole.blocks(), None) is None
 
+    def is_only_floor(self) -> bool:
+        """Whether G is S, in a space that has not collapsed. An edge of one vertex forces it."""
+        if self._floor.is_empty:
+            return self.is_only_empty()
+        forced = bits.to_masks(self.graph.edges[bits.sizes(self.graph.edges) == 1])
+        return self.graph.hypothesis(map(bits.lowest, forced)) == self._floor
+
     def omits_members(self) -> bool:
         """Whether `at_most` has left some member out. It stops at the first that it meets."""
         cap = self._max_literals
@@ -122,7 +129,7 @@ class GeneralBoundary:
         with budget(timeout, jobs):
             if self.is_only_empty():
                 raise InputError("G is {∅}, which is no conjunction of literals: iterate instead")
-            return self.packed().words.view(np.uint64)  # type: ignore[return-value]
+            return self.packed().words.view(np.uint64)
 
     def _gathered(self, graph: Hypergraph) -> Packed:
         width = graph.edges.shape[1]

@@ -4,7 +4,7 @@ A vertex is a literal that covers S. A negative row is an edge: the literals tha
 A hypothesis is consistent when its literals hit every edge.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -73,8 +73,8 @@ class Hypergraph:
         return cls._of_literals(language, every)
 
     @classmethod
-    def _of_literals(cls, language: Language, chosen: dict[int, Ints]) -> "Hypergraph":
-        none = np.zeros(0, np.int64)
+    def _of_literals(cls, language: Language, chosen: Mapping[int, Ints]) -> "Hypergraph":
+        none: Ints = np.zeros(0, np.int64)
         attribute, literal, parent, count = [none], [none], [none], 0
         for at, indices in chosen.items():
             above = language[at].literals.parent[indices]
@@ -99,7 +99,7 @@ class Hypergraph:
     @cached_property
     def constraint(self) -> Callable[[int], int]:
         """The constraint of a vertex."""
-        language, attribute, literal = self.language, self.attribute, self.literal
+        language, attribute, literal = self.language, self.attribute.tolist(), self.literal.tolist()
         return cache(lambda v: language[attribute[v]].literals.constraint(literal[v]))
 
     def packed(self, words: Words) -> Packed:
@@ -197,7 +197,7 @@ class Hypergraph:
         ]
 
 
-def _thinned(language: Language, chosen: dict[int, Ints], negatives: Ints) -> Ints:
+def _thinned(language: Language, chosen: Mapping[int, Ints], negatives: Ints) -> Ints:
     """The rows worth keeping, found without the matrix, which long chains would make huge.
 
     Each round takes the row nearest to S and drops the rows that it shields from S.

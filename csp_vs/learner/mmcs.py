@@ -10,10 +10,10 @@ import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.search import FINISHED, LEVEL_FIELDS, STACK_FULL
+from csp_vs.learner.size_cap import apply_cap
 from csp_vs.learner.wordsets import (
     contains,
     discard,
-    discard_range,
     first_of,
     handle_of,
     hits,
@@ -22,7 +22,14 @@ from csp_vs.learner.wordsets import (
 )
 from csp_vs.model import bits
 from csp_vs.model.bits import Ints, Words
-from csp_vs.runtime.kernel import Kernel, bit, first_bit, pointer, scratch, shift_up
+from csp_vs.runtime.kernel import (
+    Kernel,
+    bit,
+    first_bit,
+    pointer,
+    scratch,
+    shift_up,
+)
 
 _BLOCK_WORDS = 1 << 19
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
@@ -43,7 +50,7 @@ def _search(
     set_array: Words,
     linked_row: Words,
     peer_rows: Ints,
-    max_size: int,
+    cap: int,
     out_rows: Words,
 ) -> tuple[int, int]:
     """Count the minimal hitting sets, and write them to `out_rows` unless that has no rows.
@@ -62,7 +69,7 @@ def _search(
     linked, out = pointer(linked_row), pointer(out_rows)
     candidates, in_all, useful = scratch(width), scratch(width), scratch(width)
     fatal, chosen = scratch(width), scratch(width)
-    peers, capped = pointer(peer_rows), max_size < len(parents)
+    peers, capped = pointer(peer_rows), cap < len(parents)
     writing, room = len(out_rows) > 0, len(out_rows) - len(parents)
 
     for w in range(words):
@@ -75,20 +82,8 @@ def _search(
     found, work = 0, 0
 
     while True:
-        # Once `max_size` attributes are constrained, only those can be constrained further.
         if capped:
-            own, constrained = 2 * depth * words, 0
-            for w in range(words):
-                sets[own + w] = candidates[w]
-            for d in range(depth):
-                first = 1
-                for earlier in range(d):
-                    first &= peers[2 * path[earlier]] != peers[2 * path[d]]
-                constrained += first
-                discard_range(sets, own, peers[2 * path[d]], peers[2 * path[d] + 1])
-            if constrained >= max_size:
-                for w in range(words):
-                    candidates[w] &= ~sets[own + w]
+            apply_cap(cap, edges, words, stack, start, count, candidates, sets, path, depth, peers)
 
         # A candidate in every unhit edge completes a set, unless its parent does too.
         if depth >= resume_depth:
@@ -130,9 +125,8 @@ def _search(
                 continue
             discard(sets, own, vertex)
             discard(sets, own + words, vertex)
-            if depth < resume_depth:
-                if vertex != path[depth]:
-                    continue
+            if depth < resume_depth and vertex != path[depth]:
+                continue
             path[depth] = vertex
             if not resume_depth and (work > allowance or (writing and found > room)):
                 for d in range(depth + 1):

@@ -86,6 +86,11 @@ class Attribute(ABC):
         """Whether `--kind` should apply this kind to a column with these cells."""
         return True
 
+    @classmethod
+    def from_values(cls, name: str, values: Sequence[str], declared: bool) -> Self:
+        """From the values of a plain attribute, whose order means nothing."""
+        return cls(name, values, declared)
+
     def show(self, constraint: int) -> str:
         return quote(str(self.to_json(constraint)))
 

@@ -65,8 +65,8 @@ class Language:
 
     def may_be_unseen(self, instances: Ints) -> Bools:
         """Which instances have, or may have in a missing cell, a value that cannot be named."""
-        found: Bools = (instances >= self.missing - 1)[:, self.unnameable].any(axis=1)
-        return found
+        unseen = instances[:, self.unnameable] >= self.missing[self.unnameable] - 1
+        return np.asarray(unseen.any(axis=1))
 
     def index(self, name: object) -> int:
         if name in self._indices:
@@ -122,7 +122,7 @@ class Language:
     def cells(self, row: Row) -> list[str]:
         """The text of an instance's cells, in column order."""
         if hasattr(row, "keys"):
-            named = {str(name): cell for name, cell in dict(row).items()}  # type: ignore[arg-type]
+            named = {str(name): cell for name, cell in dict(row).items()}
             named = {fold(name): cell for name, cell in named.items()} | named
             keys = [name if name in named else fold(name) for name in self.names]
             for name, key in zip(self.names, keys):

@@ -69,4 +69,5 @@ class Literals:
         """Those of the literals that are not the parent of another of them."""
         is_parent = np.zeros(len(self) + 1, np.bool_)
         is_parent[self.parent[indices]] = True
-        return indices[~is_parent[indices]]
+        tightest: Ints = indices[~is_parent[indices]]
+        return tightest

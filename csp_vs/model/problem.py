@@ -105,13 +105,15 @@ class Problem:
         return self.over(language).with_points(points.reshape(len(cells), len(language)), flags)
 
     def over(self, language: Language) -> "Problem":
-        """The same rows in a language with wider inferred domains."""
+        """The same rows in a language with other kinds or inferred domains."""
         if language is self.language:
             return self
         points = np.empty(self.points.shape, language.point_type, order="F")
         for at, (old, new) in enumerate(zip(self.language, language)):
-            moved = [language.spelling.point(new, old.example(point)) for point in range(old.size)]
-            points[:, at] = np.array([*moved, new.size])[self.points[:, at]]
+            moved = np.full(old.size + 1, new.size)
+            for point in np.flatnonzero(present_points(self.points[:, at], old)[:-1]).tolist():
+                moved[point] = language.spelling.point(new, old.example(point))
+            points[:, at] = moved[self.points[:, at]]
         return replace(self, language=language, points=points)
 
     def narrowed(self) -> "Problem":

@@ -30,7 +30,7 @@ class Witnesses:
     def find_among(
         self, options: Sequence[Sequence[int]], covers: bool, unlike: Dnf | None = None
     ) -> Dnf | None:
-        """The same for an instance with any of these points, on which `unlike` says the opposite."""
+        """The same for an instance with any of these points, on which `unlike` disagrees."""
         query = Cnf(self._variables)
         active = query.new()
         choices = [{p: active if len(own) == 1 else query.new() for p in own} for own in options]

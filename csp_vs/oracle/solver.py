@@ -76,10 +76,14 @@ class Solver:
         answer = None
         while answer is None:
             check_time()
-            answer = self.try_briefly(assumptions)
+            answer = self._try_briefly(assumptions)
         return answer
 
-    def try_briefly(self, assumptions: Sequence[int] = ()) -> bool | None:
+    def solve_at_once(self) -> bool:
+        """Without pauses, which restart the search. Only killing the process stops this."""
+        return bool(self._solver.solve())
+
+    def _try_briefly(self, assumptions: Sequence[int]) -> bool | None:
         """One slice of solving. None means that it was not enough."""
         self._solver.conf_budget(_SLICE)
         attempt = partial(self._solver.solve_limited, list(assumptions))

@@ -54,7 +54,7 @@ class LearnedDnf(NamedTuple):
 
 
 class Listing:
-    """Up to `limit` members of G (0: all). Afterwards it says whether, and why, it stopped early."""
+    """Up to `limit` members of G (0: all). Afterwards it says whether that was all of them."""
 
     def __init__(self, G: Boundary, limit: int) -> None:
         self._G, self._limit = G, limit
@@ -98,7 +98,8 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
     yield f"status: {learned.status}{sized}\n{problem.summary()}\n"
     if learned.collapsed_at is not None:
         yield (
-            f"no conjunction fits the rows: the space collapses at {show_row(problem, learned.collapsed_at - 1)}\n"
+            "no conjunction fits the rows: the space collapses at"
+            f" {show_row(problem, learned.collapsed_at - 1)}\n"
             "`csp-vs explain` shows the conflict and the fewest rows to drop. A richer language\n"
             "may fit: try --kind set, --kind interval or --terms min.\n"
         )
@@ -146,7 +147,7 @@ def dnf_text(learned: LearnedDnf, limit: int) -> Iterator[str]:
     sized = "" if not learned.size else f", {counted(learned.size, 'concept')}"
     yield f"status: {learned.status}{sized}\n{problem.summary()}\n"
     if terms is None:
-        yield "no DNF fits the rows, with any number of terms: a positive row looks like a negative\n"
+        yield "no DNF of any size fits the rows: every term for some positive covers a negative\n"
     elif learned.hypothesis is None:
         yield f"no DNF of at most {counted(terms, 'term')} fits the rows: try --terms min\n"
     else:

@@ -1,9 +1,9 @@
 """Rows and instances for the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import quote
+from csp_vs.model.text import printable, quote
 
 _MOST_CELLS = 60
 
@@ -24,3 +24,11 @@ def show_row(problem: Problem, index: int, number: int | None = None) -> str:
     ]
     more = f" and {len(cells) - _MOST_CELLS:,} more cells" if len(cells) > _MOST_CELLS else ""
     return f"{head}: {', '.join(shown)}{more}"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    """A table in plain text, with the first column set left and the others right."""
+    cells = [list(map(printable, row)) for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells))
+    lines = ([row[0].ljust(first), *map(str.rjust, row[1:], widths)] for row in cells)
+    return "\n".join("  ".join(line).rstrip() for line in lines)

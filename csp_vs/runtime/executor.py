@@ -74,10 +74,10 @@ def processes(count: int | None = None) -> Iterator[Workers]:
 
 
 @contextmanager
-def threads() -> Iterator[Workers]:
+def threads(count: int) -> Iterator[Workers]:
     """For tasks that start a process of their own and wait for it."""
-    with ThreadPoolExecutor(cores()) as executor:
-        yield Workers(executor, cores())
+    with ThreadPoolExecutor(count) as executor:
+        yield Workers(executor, count)
 
 
 @contextmanager

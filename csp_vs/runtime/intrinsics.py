@@ -6,18 +6,19 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils, event, types
+from numba.core import cgutils, event
 from numba.extending import intrinsic, overload, register_jitable
 
 from csp_vs.runtime import kernel
 
+types: Any = numba.types
 _WORD = ir.IntType(64)
 
 
 def _instruction(
     function: Callable[..., Any], result: Callable[[Any], Any], emit: Callable[..., Any]
 ) -> None:
-    """Compile calls of a one-argument function to what `emit(context, builder, type, value)` does."""
+    """Compile calls of a one-argument function to `emit(context, builder, type, value)`."""
 
     def typed(_: Any, argument: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -26,7 +27,7 @@ def _instruction(
         return result(argument)(argument), generate
 
     instruction = intrinsic(typed)
-    overload(function, strict=False, inline="always")(
+    overload(function, strict=False, jit_options={"forceinline": True})(
         lambda value: lambda value: instruction(value)
     )
 

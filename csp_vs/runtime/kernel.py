@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from csp_vs.model.errors import Undecided
 
 #: An array seen as flat memory. Compiled, it has no bounds check; interpreted, it has.
@@ -55,7 +57,7 @@ def first_bit(word: int) -> int:
 
 def width_of(words: int) -> Sized:
     """Something of length `words`. A tuple's length is part of its type, so loops unroll."""
-    return (0,) * words if words <= _UNROLLED_WORDS else range(words)
+    return (0,) * words if words <= _UNROLLED_WORDS else np.empty(words, np.int8)
 
 
 HELPERS: list[Callable[..., Any]] = []

@@ -12,12 +12,13 @@ import numpy as np
 from csp_vs.formats.reader import read_instances
 from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
+from csp_vs.model.label import Label
 from csp_vs.model.language import Row
 from csp_vs.model.problem import Problem
 from csp_vs.model.text import mention
 from csp_vs.render.notebook import preformatted
 from csp_vs.runtime.budget import budget
-from csp_vs.space.prediction import Label, Prediction
+from csp_vs.space.prediction import Prediction
 
 Status = Literal["collapsed", "converged", "open"]
 Member = TypeVar("Member")

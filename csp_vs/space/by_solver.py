@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from csp_vs.model.bits import Ints
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.errors import Collapsed
-from csp_vs.space.prediction import Label, Prediction
+from csp_vs.model.label import Label, label_of
+from csp_vs.space.prediction import Prediction
 
 
 def predictions(
@@ -19,12 +19,8 @@ def predictions(
     for instance in instances:
         if instance.tobytes() not in known:
             accepting, rejecting = find(instance, True), find(instance, False)
-            if accepting is None and rejecting is None:
-                raise Collapsed
-            if accepting is None or rejecting is None:
-                prediction = Prediction(Label.NEGATIVE if accepting is None else Label.POSITIVE)
-            elif not reasons:
-                prediction = Prediction(Label.UNKNOWN)
+            if accepting is None or rejecting is None or not reasons:
+                prediction = Prediction(label_of(accepting is not None, rejecting is not None))
             elif single_term:
                 first, second = (
                     (*dnf.terms, dnf.language.empty)[0] for dnf in (accepting, rejecting)

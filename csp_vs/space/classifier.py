@@ -16,9 +16,10 @@ from csp_vs.learner.hypergraph import Hypergraph, first_subset
 from csp_vs.model import bits
 from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.label import Label
 from csp_vs.model.problem import Problem
 from csp_vs.space.forcing import Forcing
-from csp_vs.space.prediction import NEGATIVE, POSITIVE, UNKNOWN, Label, Prediction
+from csp_vs.space.prediction import NEGATIVE, POSITIVE, UNKNOWN, Prediction
 
 _LABELS = list(Label)
 
@@ -132,6 +133,9 @@ class Classifier:
             negative = np.flatnonzero(~self._problem.labels)[self._graph.origin[edge]]
             target = [1 << point for point in self._problem.points[negative].tolist()]
             rows = [negative, *self._forcing.rows(target, known)]
+            if len(rows) == 1 and language.may_be_unseen(instance[None])[0]:
+                # With no positive row, a hypothesis could name the unseen value.
+                rows.append(int(np.argmax(self._problem.labels)))
         return tuple(sorted({int(row) + 1 for row in rows})), None, None
 
     def _inside(self, instance: Ints) -> Ints:

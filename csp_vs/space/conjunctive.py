@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from csp_vs.learner.counting import count_without_positives
+from csp_vs.learner.counting import count_space
 from csp_vs.learner.find_s import find_s, first_collapse
 from csp_vs.learner.general import GeneralBoundary
-from csp_vs.model import bits
 from csp_vs.model.bits import Ints, Words
 from csp_vs.model.errors import Collapsed, InputError, Undecided, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.label import Label
 from csp_vs.model.lattice import between
 from csp_vs.model.limits import require_at_most
 from csp_vs.model.packed import Packed
@@ -25,7 +25,7 @@ from csp_vs.space import by_solver, questions, sampling
 from csp_vs.space.base import Listed, Space, Status
 from csp_vs.space.classifier import Classifier
 from csp_vs.space.explanation import Explanation, explain
-from csp_vs.space.prediction import Label, Prediction
+from csp_vs.space.prediction import Prediction
 from csp_vs.space.questions import Question
 
 MAX_SAMPLES = 10_000_000
@@ -37,10 +37,10 @@ class SpecificBoundary(Listed[Hypothesis]):
     def to_array(self) -> Words:
         """Like G's, with one bit for each constraint."""
         if not self.members:
-            return np.zeros((0, 1), np.uint64)  # type: ignore[return-value]
+            return np.zeros((0, 1), np.uint64)
         if self.members[0].is_empty:
             raise InputError("S is {∅}, which is no conjunction of literals: iterate instead")
-        return Packed.of(self.members[0].language, self.members).words.view(np.uint64)  # type: ignore[return-value]
+        return Packed.of(self.members[0].language, self.members).words.view(np.uint64)
 
 
 class VersionSpace(Space):
@@ -66,14 +66,8 @@ class VersionSpace(Space):
     def status(self) -> Status:
         if self._is_collapsed:
             return "collapsed"
-        if self._floor.is_empty:
-            alone = not self.problem.language.unnameable and self.G.is_only_empty()
-        else:
-            # An edge with one vertex forces it. If those make up S, nothing lies above S.
-            graph = self.G.graph
-            forced = bits.to_masks(graph.edges[bits.sizes(graph.edges) == 1])
-            alone = graph.hypothesis(map(bits.lowest, forced)) == self._floor
-        return "converged" if alone else "open"
+        open_to_unseen = self._floor.is_empty and self.problem.language.unnameable
+        return "converged" if not open_to_unseen and self.G.is_only_floor() else "open"
 
     @cached_property
     def collapsed_at(self) -> int | None:
@@ -88,7 +82,7 @@ class VersionSpace(Space):
     @cached_property
     def _size(self) -> int:
         if self._floor.is_empty:
-            return count_without_positives(self._floor, self.problem.negatives)
+            return count_space(self._floor, self.problem.negatives)
         return 0 if self._is_collapsed else self._classifier.counter.total()
 
     def hypothesis_count(self) -> int:

@@ -9,13 +9,14 @@ from csp_vs.learner.dnf import ExplicitDnf
 from csp_vs.model.bits import Ints
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.errors import Collapsed, TooLarge, Unsupported
+from csp_vs.model.label import Label
 from csp_vs.model.lattice import loosened
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
 from csp_vs.render.learned import LearnedDnf, dnf_text
 from csp_vs.runtime.budget import budget
 from csp_vs.space import by_solver
 from csp_vs.space.base import Listed, Space, Status
-from csp_vs.space.prediction import Label, Prediction
+from csp_vs.space.prediction import Prediction
 
 
 class DnfSpace(Space):
@@ -35,7 +36,7 @@ class DnfSpace(Space):
     @cached_property
     def hypothesis(self) -> Dnf | None:
         """A consistent DNF, with each term as general as it can be and none to spare."""
-        found = self._oracle and self._oracle.hypothesis()
+        found = None if self._oracle is None else self._oracle.hypothesis()
         if found is None:
             return None
         language, positives = self.problem.language, self.problem.positives

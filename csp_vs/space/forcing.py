@@ -18,7 +18,7 @@ class Forcing:
         self._points = problem.positives[useful]
 
     def rows(self, target: Sequence[int], start: Sequence[int] | None = None) -> list[int]:
-        """Indices of a minimal set of rows which, generalised together with `start`, take in `target`.
+        """A minimal set of rows that, generalised together with `start`, take in `target`.
 
         Both give a set of points for each attribute. All the positive rows must be enough.
         """

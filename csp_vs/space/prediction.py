@@ -1,19 +1,12 @@
 """The answer about one instance."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.label import Label
 from csp_vs.model.text import digits
-
-
-class Label(StrEnum):
-    NEGATIVE = "negative"
-    POSITIVE = "positive"
-    UNKNOWN = "unknown"
-
 
 #: In arrays, a label is its position in `Label`.
 NEGATIVE, POSITIVE, UNKNOWN = range(3)

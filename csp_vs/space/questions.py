@@ -98,7 +98,7 @@ def best_split(floor: Hypothesis, counter: Counter) -> tuple[Split | None, bool]
     def moved(violated: int, at: int, point: int) -> int:
         literals = counter.graph.literal[ranges[at]]
         flags = language[at].literals.rejects(literals, np.array([point]))[0]
-        return violated | bits.from_flags(flags) << ranges[at].start
+        return violated | bits.from_flags(flags) << int(ranges[at].start)
 
     def explore(instance: Ints, violated: int, after: int) -> Iterator[tuple[Ints, int, int]]:
         """Offer the best last move on each ray, then yield the moves that keep a majority."""

@@ -114,9 +114,10 @@ def _judge(table: Table, answer: Callable[[], object]) -> Finding | None:
     problem = Problem.of(attributes, table.rows, table.labels)
     try:
         said = answer()
-        claim = parse_claim(said, problem) if isinstance(said, str) else read_claim(said, problem)
     except Failure as failure:
         return Finding(failure.kind, table, str(failure))
+    try:
+        claim = parse_claim(said, problem) if isinstance(said, str) else read_claim(said, problem)
     except InputError as error:
         return Finding("unreadable", table, f"its answer could not be read: {error}")
     verdict = verify(problem, claim)

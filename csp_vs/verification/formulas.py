@@ -1,5 +1,7 @@
 """The formulas whose unsatisfiability is the proof. No solver and no learner is involved."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from csp_vs.model import bits
@@ -76,13 +78,13 @@ def _clauses(flags: Bools, sign: int) -> list[list[int]]:
 
 
 def _accept_something(table: Table, cnf: Cnf) -> None:
-    """Each attribute has a point that all its literals accept: `reached[p]` says it is p or later."""
+    """Each attribute has a point that all its literals accept. `reached[p]`: it is p or later."""
     reached: list[int] = []
     for literal, (low, high, inside, size) in enumerate(table.ranges.tolist()):
         if literal == 0 or table.attribute[literal] != table.attribute[literal - 1]:
             reached = [cnf.new() for _ in range(size + 1)]
             cnf.clauses += [[reached[0]], [-reached[size]]]
-            cnf.clauses += [[-later, earlier] for earlier, later in zip(reached, reached[1:])]
+            cnf.clauses += [[-later, earlier] for earlier, later in pairwise(reached)]
         if inside:
             cnf.clauses += [[-literal - 1, reached[low]], [-literal - 1, -reached[high + 1]]]
         else:

@@ -86,7 +86,7 @@ class Inspection:
             bad = converted[index][1] | flawed(own_table, members)
             if self.floor.is_empty:
                 bad[factor.empty_rows()] = True
-            for row in np.flatnonzero(bad):
+            for row in np.flatnonzero(bad)[:MOST_FAULTS].tolist():
                 yield self._flaw(claim.member({index: factor[row]}))
             for row in repeats(members):
                 if not bad[row]:
@@ -95,7 +95,7 @@ class Inspection:
             yield from self._shared_row_faults(table, sets)
 
     def _shared_row_faults(self, table: Table, sets: list[Words]) -> Iterator[Fault]:
-        """A row that belongs to no one factor must be rejected by all the members of some factor."""
+        """A row outside every factor must be rejected by all the members of some factor."""
         rows = table.rows
         for members in sets:
             rows = rows[(rows & ~_scope(table, members)).any(axis=1)]

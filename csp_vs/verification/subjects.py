@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from csp_vs.model.errors import InputError
+from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.text import printable
 from csp_vs.runtime import executor
 from csp_vs.runtime.command import run_command
@@ -87,7 +88,15 @@ def _call(learner: Learner, rows: Rows, labels: list[bool]) -> object:
         with contextlib.redirect_stdout(printed):
             answer = learner(rows, labels)
         if hasattr(answer, "S") and hasattr(answer, "G"):
-            answer = {"S": list(answer.S), "G": list(answer.G)}
+            answer = [list(map(_by_position, side)) for side in (answer.S, answer.G)]
     except Exception as error:
         raise _Raised(repr(error)) from None
     return printed.getvalue() if answer is None else answer
+
+
+def _by_position(member: object) -> object:
+    """The function was given no names, so those in our own hypotheses mean nothing."""
+    if not isinstance(member, Hypothesis):
+        return member
+    named = member.to_json()
+    return None if named is None else [named.get(name, "?") for name in member.language.names]

@@ -86,14 +86,15 @@ class Table:
 
     @cached_property
     def follows_parent(self) -> Bools:
-        return (self.parent >= 0) & (self.parent == np.arange(len(self)) - 1)
+        return np.asarray((self.parent >= 0) & (self.parent == np.arange(len(self)) - 1))
 
     def loosest(self, rows: Words) -> Bools:
         """Of the literals that reject each row, those whose parent does not."""
         flags = bits.unpack(rows, len(self))
         if (self.parent < 0).all():
             return flags
-        return flags & ~(flags[:, self.parent] & (self.parent >= 0))
+        loosest: Bools = flags & ~(flags[:, self.parent] & (self.parent >= 0))
+        return loosest
 
     def hypothesis(self, language: Language, literals: Ints | list[int]) -> Hypothesis:
         constraints: dict[int, int] = {}

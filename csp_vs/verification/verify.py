@@ -49,7 +49,7 @@ def verify(
         with budget(timeout, jobs):
             if problem.terms is not None:
                 return _verify_dnf(problem, claim, solver)
-            stated = _learned(problem) if claim is None else read_claim(claim, problem)
+            stated = learned_claim(problem) if claim is None else read_claim(claim, problem)
             size, problem = stated.G_size, problem.over(stated.language)
             method, faults = _examine(Inspection(problem, stated), name, certificate, scheduler)
             return _verdict(problem, method, size, faults)
@@ -58,11 +58,11 @@ def verify(
 
 
 def _verdict(problem: Problem, method: str, size: int, faults: list[Fault]) -> Verdict:
-    outcome = "refuted" if faults else "verified"
-    return Verdict(outcome, method, size, tuple(faults[:MOST_FAULTS]), problem=problem)  # type: ignore[arg-type]
+    shown = tuple(faults[:MOST_FAULTS])
+    return Verdict("refuted" if faults else "verified", method, size, shown, problem=problem)
 
 
-def _learned(problem: Problem) -> Claim:
+def learned_claim(problem: Problem, factored: bool = True) -> Claim:
     floor = find_s(problem)
     if floor.coverage(problem.negatives).any():
         return Claim.of(problem.language, [], [])
@@ -72,7 +72,7 @@ def _learned(problem: Problem) -> Claim:
     except TooLarge as error:
         raise Undecided(str(error)) from None
     sizes = list(map(len, factors))
-    if len(factors) > 1 and prod(sizes) <= _WORTH_FACTORING * sum(sizes):
+    if len(factors) > 1 and not (factored and prod(sizes) > _WORTH_FACTORING * sum(sizes)):
         factors = [boundary.packed()]
     return Claim(problem.language, [floor], factors, int(boundary.is_only_empty()))
 

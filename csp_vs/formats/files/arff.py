@@ -1,6 +1,7 @@
 """Weka's ARFF, dense or sparse. Nominal attributes are declared, numeric ones are intervals."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -31,15 +32,22 @@ def read(source: Source, options: Options) -> Grid:
     )
     text = re.sub(_DECLARATION + r"(?<=\s)date\b.*", r"\1 \2 string", text)
     text = re.sub(_DECLARATION, r"\1 \2 ", text)
+    line = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal line
+        for text_of_line in text.split("\n"):
+            line += 1
+            yield text_of_line.strip()
+
     try:
-        content = arff.loads(text, return_type=arff.DENSE_GEN)
-        grid = Grid.of((0, list(map(cell_text, row))) for row in content["data"])
+        content = arff.load(lines(), return_type=arff.DENSE_GEN)
+        grid = Grid.of((line, list(map(cell_text, row))) for row in content["data"])
     except InputError:
         raise
-    except arff.ArffException as error:
-        raise InputError(f"not valid ARFF: {_describe(error)}") from None
-    except (ValueError, IndexError) as error:
-        raise InputError(f"not valid ARFF: {error}") from None
+    except (arff.ArffException, ValueError, LookupError, OverflowError) as error:
+        cause = re.sub(r",? (at|in) line %d", "", getattr(error, "message", None) or str(error))
+        raise InputError(f"line {line} is not valid ARFF: {cause[:200]}") from None
     declared: dict[str, Attribute] = {}
     for name, domain in content["attributes"]:
         if isinstance(domain, list):
@@ -49,10 +57,3 @@ def read(source: Source, options: Options) -> Grid:
     names = [name for name, _ in content["attributes"]]
     cells = grid.cells if len(grid) else np.zeros((0, len(names)), np.uint8)
     return replace(grid, cells=cells, names=names, declared=declared, notes=("ARFF",))
-
-
-def _describe(error: Exception) -> str:
-    """The library builds its messages with `%`, which a `%` in the user's text would break."""
-    return " ".join(
-        str(getattr(error, "message", "")).replace("%d", str(vars(error)["line"])).split()
-    )

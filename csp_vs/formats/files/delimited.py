@@ -41,7 +41,7 @@ def read(source: Source, options: Options) -> Grid:
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines = map(re.Match.group, _LINE.finditer(text))
+    lines: Iterator[str] = map(re.Match.group, _LINE.finditer(text))
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1

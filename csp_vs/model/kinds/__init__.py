@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from csp_vs.model.attribute import KINDS, Attribute
@@ -32,3 +32,11 @@ def attribute_from_schema(name: str, entry: object) -> Attribute:
     if table.keys() == {"kind"} and table["kind"] != "tree":
         return kind_named(table["kind"])(name, [], declared=False)
     return kind_named(table.get("kind", "value")).from_schema(name, table)
+
+
+def recast(attribute: Attribute, kind: str, cells: Sequence[str] = ()) -> Attribute:
+    """An attribute of kind `value` as another kind, if that suits its values or these cells."""
+    cls = kind_named(kind)
+    if attribute.kind != "value" or not cls.suits(attribute.values or cells):
+        return attribute
+    return cls.from_values(attribute.name, attribute.values, attribute.declared)

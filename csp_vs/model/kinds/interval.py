@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from math import isqrt
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -45,6 +45,10 @@ class Interval(Attribute):
     def suits(cls, texts: Sequence[str]) -> bool:
         """Mostly numbers is enough: a stray word is then an error, not a change of kind."""
         return 2 * sum(parse_number(text) is not None for text in texts) > len(texts)
+
+    @classmethod
+    def from_values(cls, name: str, values: Sequence[str], declared: bool) -> Self:
+        return cls(name, sorted(values, key=lambda text: parse_number(text) or 0), declared)
 
     def point(self, text: str) -> int | None:
         if not self.numeric:

@@ -1,0 +1,1 @@
+"""Benchmark suites and comparisons: generators, a runner and its reports."""

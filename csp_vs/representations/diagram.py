@@ -1,0 +1,68 @@
+"""A binary decision diagram over the language's literals, with ∅ kept beside it."""
+
+from collections.abc import Iterable
+
+from csp_vs.learner.diagram import Diagram
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.model import bits
+from csp_vs.model.bits import Ints
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.label import label_of
+from csp_vs.model.language import Language
+
+
+class DecisionDiagram:
+    unit = "nodes"
+
+    def __init__(self, language: Language) -> None:
+        self._graph = Hypergraph.of_language(language)
+        self._diagram = Diagram(self._graph)
+        self._has_empty = True
+
+    def _rejecting(self, instance: Ints) -> int:
+        return bits.to_masks(self._graph.rejecting(instance[None]))[0]
+
+    def add(self, instance: Ints, positive: bool) -> None:
+        self._diagram.require(self._rejecting(instance), some=not positive)
+        self._has_empty &= not positive
+
+    def collapsed(self) -> bool:
+        return not (self._has_empty or self._diagram.root.satisfiable())
+
+    def converged(self) -> bool:
+        return self.count() == 1
+
+    def contains(self, hypothesis: Hypothesis) -> bool:
+        if hypothesis.is_empty:
+            return self._has_empty
+        atoms = enumerate(self._graph.atoms)
+        return (
+            sum(1 << v for v, (at, c) in atoms if not hypothesis.constraint(at) & ~c)
+            in self._diagram
+        )
+
+    def classify(self, instance: Ints) -> str:
+        vertices = self._rejecting(instance)
+        some_reject = self._has_empty or self._diagram.admits(vertices, some=True)
+        return label_of(self._diagram.admits(vertices, some=False), some_reject)
+
+    def count(self) -> int:
+        return self._diagram.count() + self._has_empty
+
+    def S(self) -> Iterable[Hypothesis]:
+        if self._has_empty or self.collapsed():
+            return [self._graph.language.empty] * self._has_empty
+        possible = (v for v in range(len(self._graph)) if self._diagram.admits(1 << v, some=True))
+        return [self._graph.hypothesis(possible)]
+
+    def G(self) -> Iterable[Hypothesis]:
+        if not self._diagram.root.satisfiable():
+            return self.S()
+        members = self._diagram.members(self._diagram.minimal())
+        return (self._graph.hypothesis(bits.elements(member)) for member in members)
+
+    def stored_size(self) -> int:
+        return self._diagram.root.node_count()
+
+
+REPRESENTATION = DecisionDiagram

@@ -1,0 +1,115 @@
+"""A scikit-learn classifier around a version space. It needs the extra `sklearn`."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import unique_labels
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from csp_vs.formats.labels import known_positive
+from csp_vs.formats.reader import read
+from csp_vs.model.errors import Collapsed, InputError
+from csp_vs.model.text import cell_text, fold, listing
+from csp_vs.space.conjunctive import VersionSpace
+
+
+class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Two classes, told apart by a vote of all consistent conjunctions.
+
+    `positive` is the class that the conjunctions describe. By default it is the positive one
+    of a known pair such as yes/no, or else the later of the two. If no conjunction fits the
+    rows, predicting raises `Collapsed`, unless `repair` lets `fit` drop the fewest rows.
+    """
+
+    classes_: Any
+
+    def __init__(
+        self,
+        kind: str = "value",
+        schema: Mapping[str, Any] | str | None = None,
+        positive: object = None,
+        repair: bool = False,
+    ) -> None:
+        self.kind, self.schema, self.positive, self.repair = kind, schema, positive, repair
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
+        return tags
+
+    def fit(self, X: Any, y: Any) -> Self:
+        return self._learn(X, y, None, first=True)
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Take in more rows. The result is that of `fit` on all of them."""
+        return self._learn(X, y, classes, first=not hasattr(self, "space_"))
+
+    def _learn(self, X: Any, y: Any, classes: Any, first: bool) -> Self:
+        rows, y = self._rows(X, reset=first), column_or_1d(y)
+        seen = (
+            [y] + [np.asarray(classes)] * (classes is not None) + ([] if first else [self.classes_])
+        )
+        found = unique_labels(*seen)
+        if len(found) > 2 or len(rows) != len(y):
+            raise InputError("each row needs one label, from at most two classes")
+        self.classes_ = found
+        self._examples: list[list[Any]] = [
+            *([] if first else self._examples),
+            *([*row, label] for row, label in zip(rows, y.tolist())),
+        ]
+        self.positive_ = self._positive_class()
+        names = [
+            *getattr(self, "feature_names_in_", (f"x{at}" for at in range(self.n_features_in_)))
+        ]
+        table = [{**dict(zip(names, row)), "": row[-1] == self.positive_} for row in self._examples]
+        problem = read(table, kind=self.kind, schema=self.schema, id_column=False, case="sensitive")
+        self.space_, self.dropped_ = VersionSpace(problem), list[int]()
+        if self.repair:
+            self.space_, self.dropped_ = self.space_.repair()
+        return self
+
+    def _positive_class(self) -> object:
+        classes = self.classes_.tolist()
+        if self.positive is not None:
+            if len(classes) == 2 and self.positive not in classes:
+                raise InputError(f"positive must be one of {listing(list(map(str, classes)))}")
+            return self.positive
+        word = known_positive(map(cell_text, classes))
+        return (
+            classes[-1]
+            if word is None
+            else next((c for c in classes if fold(cell_text(c)) == word), None)
+        )
+
+    def _rows(self, X: Any, reset: bool) -> list[list[Any]]:
+        cells = X.astype(object).where(X.notna(), None) if hasattr(X, "notna") else X
+        checked = validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
+        rows: list[list[Any]] = checked.tolist()
+        return rows
+
+    def classify(self, X: Any) -> Any:
+        """The three-valued answer: "positive", "negative" or "unknown" for each row."""
+        check_is_fitted(self)
+        return np.array([str(answer.label) for answer in self.space_.predict(self._rows(X, False))])
+
+    def predict_proba(self, X: Any) -> Any:
+        """The share of members that vote for each class. With a missing cell, unknown is a half."""
+        check_is_fitted(self)
+        if self.space_.status == "collapsed":
+            raise Collapsed("no conjunction fits the rows: try repair=True or another kind")
+        size, sure = self.space_.count(), {"positive": 1.0, "negative": 0.0, "unknown": 0.5}
+        answers = self.space_.predict(self._rows(X, False), votes=True)
+        share = np.array(
+            [sure[a.label] if a.votes_for is None else a.votes_for / size for a in answers]
+        )
+        if len(self.classes_) == 1:
+            return np.ones((len(share), 1))
+        return np.column_stack([share if c == self.positive_ else 1 - share for c in self.classes_])
+
+    def predict(self, X: Any) -> Any:
+        """The majority's class. A tie goes to the first of `classes_`."""
+        shares = self.predict_proba(X)
+        return self.classes_[shares.argmax(axis=1)]

@@ -1,0 +1,92 @@
+"""Claims as textbooks and other programs print them."""
+
+import json
+from random import Random
+
+import pytest
+from conftest import ENJOYSPORT
+from reference import random_case
+
+import csp_vs
+from csp_vs.formats.claims import parse_claim
+
+RIGHT = [
+    "S: <Sunny, Warm, ?, Strong, ?, ?>\nG: <Sunny, ?, ?, ?, ?, ?>, <?, Warm, ?, ?, ?, ?>",
+    "S4 = {⟨Sunny, Warm, ?, Strong, ?, ?⟩}\nG4 = {⟨Sunny,?,?,?,?,?⟩,\n ⟨?,Warm,?,?,?,?⟩}",
+    "S:\nsunny warm ? strong ? ?\n\nG:\nsunny ? ? ? ? ?\n? warm ? ? ? ?\n",
+    "S[0]: [('0', '0', '0', '0', '0', '0')]\nG[0]: [('?', '?', '?', '?', '?', '?')]\n"
+    "Final Specific_h:\n['Sunny' 'Warm' '?' 'Strong' '?' '?']\nFinal General_h:\n"
+    "[['Sunny', '?', '?', '?', '?', '?'], ['?', np.str_('Warm'), '?', '?', '?', '?']]\nDone",
+    "The final specific hypothesis is: (Sunny, Warm, ?, Strong, ?, ?)\n"
+    "General boundary (G):\n1. (Sunny, ?, ?, ?, ?, ?)\n2. (?, Warm, ?, ?, ?, ?)",
+    '{"S": [["Sunny", "Warm", "?", "Strong", "?", "?"]],'
+    ' "G": [{"Sky": "Sunny"}, {"airtemp": "warm"}]}',
+]
+
+
+@pytest.mark.parametrize("text", RIGHT)
+def test_right_claims_verify_and_altered_ones_do_not(text, cli, write):
+    assert cli("verify", ENJOYSPORT, "--claim", write(text, "claim.txt")).status == 0
+    altered = text.replace("Strong", "Gale").replace("strong", "gale")
+    result = cli("verify", ENJOYSPORT, "--claim", write(altered, "claim.txt"), "--json")
+    assert (result.status, result.json["faults"][0]["kind"], result.json["faults"][0]["row"]) == (
+        1,
+        "inconsistent",
+        1,
+    )
+
+
+@pytest.mark.parametrize("mark", ["0", "O", "@", "∅"])
+def test_marks_of_the_empty_hypothesis(mark, cli, write):
+    claim = write(f"S: <{mark}, {mark}>\nG: <?, ?>", "claim.txt")
+    assert cli("verify", write("a,b,label\n"), "--claim", claim).status == 0
+
+
+def test_zero_is_a_value_where_the_table_has_it(cli, write):
+    claim = write("S: <0, 0>\nG: <0, ?>", "claim.txt")
+    assert cli("verify", write("0,0,yes\n1,0,no\n"), "--claim", claim).status == 0
+
+
+@pytest.mark.parametrize("text", ["S: {}\nG: {}", "S: []\nG: []", "S:\nG:", '{"S": [], "G": []}'])
+def test_claims_of_collapse(text, cli, write):
+    claim = write(text, "claim.txt")
+    assert cli("verify", write("a,yes\na,no\n"), "--claim", claim).status == 0
+    assert cli("verify", ENJOYSPORT, "--claim", claim).status == 1
+
+
+def test_hitting_sets(cli, write, hypergraph):
+    edges = hypergraph([[2, 4, 7], [7, 8], [9], [9, 10]])
+    assert cli("verify", edges, "--claim", write("7 9\n4 8 9\n9 8 2\n", "G.txt")).status == 0
+    result = cli("verify", edges, "--claim", write("7 9\n4 8 9\n", "G.txt"), "--json")
+    assert result.json["faults"][0]["hypothesis"] == {"2": "1", "8": "1", "9": "1"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("S: <Sunny, ?>\nG: <?>", "line 1"),
+        ("G: <?, ?, ?, ?, ?, ?>", "found no S"),
+        ('{"S": [], "G": [{"Mood": "x"}]}', "'Mood' is not an attribute"),
+        ('{"S": [], "G": [', "not valid JSON"),
+        ('{"format": 2, "S": [], "G": []}', "format 2"),
+        (RIGHT[0] + "\nRainy ? ? ? ? ?", "line 3"),
+    ],
+)
+def test_unreadable_claims(text, cause, cli, write):
+    status, _, err = cli("verify", ENJOYSPORT, "--claim", write(text, "claim.txt"))
+    assert status == 2 and cause in err
+
+
+def test_what_we_print_is_a_valid_claim():
+    random = Random(1)
+    for _ in range(150):
+        case = random_case(random)
+        problem = case.problem()
+        space = csp_vs.learn(problem)
+        as_json = json.dumps({side: case.jsons(getattr(case, side)) for side in "SG"})
+        named = "".join(
+            f"{x}:\n" + "\n".join(h.show(named=True) for h in getattr(space, x)) + "\n"
+            for x in "SG"
+        )
+        for text in [as_json, named, *[repr(space)] * (len(case.G) <= 20)]:
+            assert csp_vs.verify(problem, parse_claim(text, problem)), text

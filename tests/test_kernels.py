@@ -1,0 +1,107 @@
+"""The compiled paths at word boundaries, at depth, and on several cores."""
+
+from itertools import islice
+from math import prod
+from random import Random
+
+import numpy as np
+import pytest
+from reference import minimal_hitting_sets, same
+
+import csp_vs
+from csp_vs.bench import generators
+from csp_vs.learner import counting, hypergraph, search
+
+
+def vertex_sets(G):
+    return [frozenset(map(int, member.to_json())) for member in G]
+
+
+def generated(made, write, name="problem.csv"):
+    return csp_vs.read(write(made.data, name), **made.options)
+
+
+def hitting_set_count(edges, vertices):
+    """By inclusion-exclusion."""
+    unions = [(frozenset(), 1)]
+    for edge in edges:
+        unions += [(union | set(edge), -sign) for union, sign in unions]
+    return sum(sign * 2 ** (vertices - len(union)) for union, sign in unions)
+
+
+@pytest.mark.parametrize("width", [63, 64, 65, 128, 129, 400])
+def test_word_boundaries(width, hypergraph, both_ways):
+    random = Random(width)
+    corners = [v for v in (1, 62, 63, 64, 65, 66, 127, 128, 129, width) if v <= width]
+    edges = [{*random.sample(corners, 2), random.randint(1, width)} for _ in range(7)]
+    # One more edge brings every other vertex into play.
+    edges.append(set(range(1, width + 1)) - set().union(*edges) | {width})
+    problem = csp_vs.read(hypergraph(edges))
+    space, expected = csp_vs.learn(problem), minimal_hitting_sets(edges)
+    found = vertex_sets(space.G)
+    assert len(problem.attributes) == width
+    assert len(found) == len(expected) == space.G.count()
+    assert set(found) == expected
+    assert space.count() == hitting_set_count(edges, width)
+    rows = np.unpackbits(space.G.to_array().view(np.uint8), axis=1, bitorder="little")
+    assert [frozenset(np.flatnonzero(row) + 1) for row in rows] == found
+    assert csp_vs.verify(problem).verdict == "verified"
+
+
+def test_thousands_of_constraints_in_one_member(hypergraph):
+    problem = csp_vs.read(hypergraph([*([v] for v in range(1, 3001)), [3001, 3002]]))
+    forced = frozenset(range(1, 3001))
+    assert vertex_sets(csp_vs.learn(problem).G) == [forced | {3001}, forced | {3002}]
+    assert csp_vs.verify(problem).G_size == 2
+
+
+def test_a_long_path_is_counted_by_the_diagram(hypergraph):
+    space = csp_vs.learn(csp_vs.read(hypergraph([v, v + 1] for v in range(1, 300))))
+    covers, minimal = [1, 2], [1, 1, 2]
+    for _ in range(299):
+        covers.append(covers[-1] + covers[-2])
+        minimal.append(minimal[-2] + minimal[-3])
+    assert (space.count(), space.G.count()) == (covers[300], minimal[300])
+
+
+@pytest.mark.parametrize("kind", ["value", "set", "tree", "interval"])
+def test_cuts_and_cores_never_change_the_result(kind, write, monkeypatch):
+    attributes, values = {"value": (20, 2), "set": (5, 4)}.get(kind, (8, 6))
+    problem = generated(generators.random(attributes, 25, values, kind, seed=3), write)
+    expected = csp_vs.learn(problem).G.to_array(jobs=1)
+    *_, row_by_row = csp_vs.candidate_elimination(problem)
+    assert same(csp_vs.learn(problem).G, row_by_row.G)
+    monkeypatch.setattr(search, "_FIRST_SLICE", 20)
+    monkeypatch.setattr(search, "_LONGEST_SLICE", 150)
+    for jobs in (1, 3):
+        assert np.array_equal(csp_vs.learn(problem).G.to_array(jobs=jobs), expected)
+    by_kernel = csp_vs.learn(problem).count(jobs=3)
+    monkeypatch.setattr(counting, "_PATIENCE_LONG_EDGES", 0)
+    monkeypatch.setattr(counting, "_PATIENCE_SHORT_EDGES", 0)
+    assert csp_vs.learn(problem).count() == by_kernel
+    assert csp_vs.learn(problem).G.count() == len(expected)
+
+
+def test_counts_with_long_chains_exceed_a_machine_word(write):
+    problem = generated(generators.random(30, 1, 41, "interval", seed=1), write)
+    covering = prod(21 * (21 - abs(point - 20)) for point in problem.points[1].tolist())
+    assert csp_vs.learn(problem).count() == 21**60 - covering
+
+
+def test_thinning_rows_keeps_G(write, monkeypatch):
+    problem = generated(generators.random(3, 400, 200, "interval", seed=5), write)
+    expected = list(csp_vs.learn(problem).G)
+    monkeypatch.setattr(hypergraph, "_THINNING_ABOVE_BITS", 0)
+    assert same(csp_vs.learn(problem).G, expected)
+    assert csp_vs.verify(problem).G_size == len(expected) > 100
+
+
+def test_a_huge_G_is_lazy_counted_and_refused_whole(write):
+    space = csp_vs.learn(generated(generators.haussler(100), write))
+    assert len(set(islice(space.G, 500))) == 500
+    assert (space.count(), space.G.count()) == (3**100, 2**100)
+    assert list(space.G.at_most(99)) == []
+    with pytest.raises(csp_vs.TooLarge):
+        space.G.to_array()
+    with pytest.raises(csp_vs.Undecided), csp_vs.budget(timeout=0.05):
+        sum(map(len, space.G.blocks()))

@@ -1,0 +1,145 @@
+"""Right claims are proved, and every spoilt one is refuted with a witness that holds."""
+
+from random import Random
+
+import pytest
+from reference import at_least, covers, random_case
+
+import csp_vs
+from csp_vs.bench import generators
+from csp_vs.formats.claims import read_claim
+from csp_vs.learner.general import GeneralBoundary
+from csp_vs.model.claim import Claim
+from csp_vs.verification import enumeration, proof
+from csp_vs.verification.inspection import Inspection
+from csp_vs.verification.verify import learned_claim
+
+
+@pytest.fixture(params=["enumeration", "partition"])
+def method(request, monkeypatch):
+    if request.param == "partition":
+        monkeypatch.setattr(enumeration, "MAX_MEMBERS", -1)
+    return request.param
+
+
+def spoilings(case, members, random):
+    yield [*members, random.choice(case.hypotheses)]
+    for at, member in list(enumerate(members))[:3]:
+        rest = members[:at] + members[at + 1 :]
+        yield rest
+        yield [*members, member]
+        for related in (at_least, lambda a, b: at_least(b, a)):
+            if others := [h for h in case.hypotheses if h != member and related(h, member)]:
+                yield [*rest, random.choice(others)]
+
+
+def assert_valid(fault, case, claim):
+    member, claimed = case.parse(fault.hypothesis), claim[fault.boundary]
+    if fault.kind == "missing":
+        assert member in getattr(case, fault.boundary) and member not in claimed
+    elif fault.kind == "duplicate":
+        assert claimed.count(member) > 1
+    elif fault.kind == "inconsistent":
+        assert member in claimed
+        assert covers(member, case.rows[fault.row - 1]) != case.labels[fault.row - 1]
+    else:
+        witness = case.parse(fault.witness)
+        assert member in claimed and witness in case.members and witness != member
+        looser = (fault.kind, fault.boundary) == ("not_maximal", "G")
+        assert at_least(witness, member) if looser else at_least(member, witness)
+
+
+def test_right_and_spoilt_claims(method, both_ways):
+    random = Random(1)
+    for _ in range(70):
+        case = random_case(random)
+        problem, right = case.problem(), {"S": case.S, "G": case.G}
+        for claim in (None, {side: case.jsons(right[side]) for side in "SG"}):
+            verdict = csp_vs.verify(problem, claim)
+            assert (verdict.verdict, verdict.G_size) == ("verified", len(case.G)), case
+            assert verdict.method == method
+        wrong = [right | {side: x} for side in "SG" for x in spoilings(case, right[side], random)]
+        for claim in wrong + [{"S": [], "G": []}] * bool(case.members):
+            verdict = csp_vs.verify(problem, {side: case.jsons(claim[side]) for side in "SG"})
+            assert verdict.verdict == "refuted" and verdict.faults, (case, claim)
+            for fault in verdict.faults:
+                assert_valid(fault, case, claim)
+
+
+def proved_in_single_members(problem, S, G):
+    inspection = Inspection(problem, read_claim({"S": S, "G": G}, problem))
+    assert not inspection.faults
+    return proof.prove(inspection, "minisat22", part_size=1)
+
+
+def test_the_finest_partition_notices_each_dropped_member():
+    random = Random(2)
+    for _ in range(250):
+        case = random_case(random, noise=0)
+        if len(case.G) > 1:
+            problem, S, G = case.problem(), case.jsons(case.S), case.jsons(case.G)
+            assert proved_in_single_members(problem, S, G) == [], case
+            for at in range(len(G)):
+                (fault,) = proved_in_single_members(problem, S, G[:at] + G[at + 1 :])
+                assert (fault.kind, case.parse(fault.hypothesis)) == ("missing", case.G[at])
+
+
+@pytest.mark.parametrize("positives", [0, 1])
+@pytest.mark.parametrize("kind", ["value", "set", "tree", "interval"])
+def test_the_finest_partition_on_deeper_problems(kind, positives, write):
+    made = generators.random(4 + 3 * (kind == "value"), 7, 5, kind, positives, seed=4)
+    problem = csp_vs.read(write(made.data), **made.options)
+    space = csp_vs.learn(problem)
+    S, G = list(space.S), list(space.G)
+    assert proved_in_single_members(problem, S, G) == []
+    for at in Random(3).sample(range(len(G)), min(len(G), 6)):
+        (fault,) = proved_in_single_members(problem, S, G[:at] + G[at + 1 :])
+        assert fault.hypothesis == G[at]
+
+
+@pytest.fixture
+def wide(write):
+    made = generators.random(32, 70, seed=1)
+    return csp_vs.read(write(made.data), **made.options)
+
+
+def test_worker_processes_prove_and_refute(wide, monkeypatch):
+    monkeypatch.setattr(proof, "_WORTH_PROCESSES", 0)
+    claim = learned_claim(wide)
+    assert csp_vs.verify(wide, claim, jobs=2).verdict == "verified"
+    (G,) = claim.factors
+    verdict = csp_vs.verify(wide, Claim(claim.language, claim.S, [G.select(slice(-1))]), jobs=2)
+    assert [fault.hypothesis for fault in verdict.faults] == [G[len(G) - 1]]
+
+
+def test_a_faulty_learner_is_caught(wide, monkeypatch):
+    honest = GeneralBoundary.factors
+    monkeypatch.setattr(GeneralBoundary, "factors", lambda G: [honest(G)[0].select(slice(1, None))])
+    assert csp_vs.verify(wide).faults[0].kind == "missing"
+
+
+def test_a_timeout_is_undecided(wide, tmp_path):
+    verdict = csp_vs.verify(wide, timeout=0, certificate=tmp_path / "proof")
+    assert verdict.verdict == "undecided" and not verdict
+    assert not (tmp_path / "proof").exists()
+
+
+def factored(*factors):
+    S = [{str(vertex): "1" for vertex in range(1, 5)}]
+    return {"S": S, "G_factors": [[{str(v): "1"} for v in factor] for factor in factors]}
+
+
+def test_factored_claims(hypergraph):
+    problem = csp_vs.read(hypergraph([[1, 2], [3, 4], [1, 2, 3]]))
+    assert csp_vs.verify(problem, factored([1, 2], [3, 4])).method == "factored"
+    assert csp_vs.verify(problem, factored([1, 2], [3, 4])).verdict == "verified"
+    for wrong in (factored([1], [3, 4]), factored([1, 3], [2, 4]), factored([1, 2], [3, 3, 4])):
+        assert csp_vs.verify(problem, wrong).verdict != "verified"
+    linked = csp_vs.read(hypergraph([[1, 2], [3, 4], [1, 3]]))
+    (fault,) = csp_vs.verify(linked, factored([1, 2], [3, 4])).faults
+    assert (fault.kind, fault.row) == ("inconsistent", 4)
+
+
+def test_two_to_the_hundred_members(write):
+    verdict = csp_vs.verify(csp_vs.read(write(generators.haussler(100).data, "pairs.dat")))
+    assert (verdict.verdict, verdict.G_size) == ("verified", 2**100)
