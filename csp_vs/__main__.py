@@ -1,6 +1,6 @@
 import sys
 
-from csp_vs.cli import main
+from csp_vs.cli import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run())

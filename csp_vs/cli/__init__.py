@@ -1,5 +1,6 @@
 """The `csp-vs` command: arguments in, text out, and no logic of its own."""
 
+import gc
 import io
 import json
 import logging
@@ -15,8 +16,6 @@ from csp_vs.model.errors import CspVsError, Undecided
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Nothing here multiplies matrices, and idle BLAS threads take cores from the kernels.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.basicConfig(format="csp-vs: %(message)s")
@@ -47,4 +46,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     finally:
         signal.signal(signal.SIGTERM, previous)
+    return status
+
+
+def run() -> int:
+    """`main`, with settings that suit a process of our own."""
+    # Nothing here multiplies matrices, and idle BLAS threads take cores from the kernels.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Searching numba's modules for garbage, while loading and at exit, takes a fifth of a second.
+    gc.set_threshold(500_000)
+    status = main()
+    gc.freeze()
     return status

@@ -72,8 +72,7 @@ def _write(args: Namespace, space: VersionSpace, learned: Learned) -> None:
 
 
 def _hitting_sets(listing: Listing) -> Iterator[str]:
-    for block in listing.with_progress():
-        yield from members_text(block, VERTICES)
+    yield from members_text(listing.with_progress(), VERTICES)
     if listing.stop:
         raise listing.stop
 

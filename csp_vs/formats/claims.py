@@ -188,9 +188,7 @@ def _as_object(member: Any, problem: Problem) -> _Object | None:
 
 def _words(rows: Ints, columns: Ints, count: int, size: int) -> Words:
     limits.require_at_most(count * size, limits.MATRIX_BITS, "members × distinct constraints")
-    words = np.zeros((count, bits.words_for(size)), np.int64)
-    np.bitwise_or.at(words.reshape(-1), rows * words.shape[1] + (columns >> 6), 1 << (columns & 63))
-    return words
+    return bits.from_pairs(rows, columns, count, size)
 
 
 def _widened(language: Language, pairs: Iterable[_Pair]) -> Language:

@@ -160,8 +160,8 @@ def _search(
             for w in range(words):
                 candidates[w] = sets[own + w] & useful[w] & ~fatal[w]
                 remaining |= candidates[w]
-            if not resume_depth:
-                work += (old_count + start - old_lists + 8) * words
+            # Replaying earns allowance, so that it never takes most of the time.
+            work += (old_count + start - old_lists + 8) * words * (-3 if resume_depth else 1)
 
             # Earlier vertices lose the critical edges that this one hits.
             at = old_lists

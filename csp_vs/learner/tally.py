@@ -160,8 +160,7 @@ def _search(
         for i in range(old_start, start):
             stack[start + count] = stack[i]
             count += 1 + hits(edges, words, stack[i], vertex)
-        if not resume_depth:
-            work += (old_count + 8) * words
+        work += (old_count + 8) * words * (-3 if resume_depth else 1)
         depth += 1
 
 

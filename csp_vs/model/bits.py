@@ -85,3 +85,11 @@ def from_masks(masks: list[int], size: int) -> Words:
     width = words_for(size)
     raw = bytearray().join(mask.to_bytes(8 * width, "little") for mask in masks)
     return np.frombuffer(raw, np.int64).reshape(len(masks), width)
+
+
+def from_pairs(rows: Ints, members: Ints, count: int, size: int) -> Words:
+    """`count` sets of numbers below `size`, with each member put in its row."""
+    words = np.zeros((count, words_for(size)), np.int64)
+    places = rows * words.shape[1] + (members >> 6)
+    np.bitwise_or.at(words.reshape(-1), places, 1 << (members & 63))
+    return words

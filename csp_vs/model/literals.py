@@ -59,7 +59,7 @@ class Literals:
         before = np.zeros(self.size + 2, np.int64)
         np.cumsum(present, out=before[1:])
         within = before[self.high + 1] - before[self.low]
-        return np.where(self.inside, before[-1] - within, within + present[-1])
+        return np.asarray(np.where(self.inside, before[-1] - within, within + present[-1]))
 
     def containing(self, points: int) -> Ints:
         """The literals that accept all of these points."""

@@ -12,6 +12,7 @@ from csp_vs.model.language import Language
 
 #: An attribute's number and a constraint on it.
 Atom = tuple[int, int]
+_MERGED_ROWS = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,3 +62,31 @@ class Packed:
             last = np.where(word != 0, 64 * offset + high, last)
         suspects = np.flatnonzero((first != last) & (owner[first] == owner[last]))
         return [int(row) for row, h in zip(suspects, self.select(suspects)) if h.is_empty]
+
+    def one_atom_per_attribute(self) -> Iterator["Packed"]:
+        """The same hypotheses, in runs, with neighbouring atoms on one attribute made into one."""
+        if len({at for at, _ in self.atoms}) == len(self.atoms):
+            yield self
+            return
+        for start in range(0, len(self), _MERGED_ROWS):
+            yield self.select(slice(start, start + _MERGED_ROWS))._merged()
+
+    def _merged(self) -> "Packed":
+        width, atoms = 64 * self.words.shape[1], list(self.atoms)
+        rows, numbers = np.divmod(np.flatnonzero(bits.unpack(self.words, width)), width)
+        while True:
+            owner = np.array([at for at, _ in atoms])[numbers]
+            joins = np.append((rows[1:] == rows[:-1]) & (owner[1:] == owner[:-1]), False)
+            heads = np.flatnonzero(joins & ~np.roll(joins, 1))
+            if not len(heads):
+                break
+            pairs, which = np.unique(numbers[heads] << 32 | numbers[heads + 1], return_inverse=True)
+            numbers[heads] = len(atoms) + which
+            both = [(atoms[pair >> 32], atoms[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
+            atoms += [(at, first & second) for (at, first), (_, second) in both]
+            rows, numbers = np.delete(rows, heads + 1), np.delete(numbers, heads + 1)
+        used = sorted(np.flatnonzero(np.bincount(numbers)).tolist(), key=lambda n: atoms[n][0])
+        place = np.zeros(len(atoms), np.int64)
+        place[used] = np.arange(len(used))
+        words = bits.from_pairs(rows, place[numbers], len(self), len(used))
+        return Packed(self.language, [atoms[number] for number in used], words)

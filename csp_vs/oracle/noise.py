@@ -39,7 +39,7 @@ def fewest_rows_to_drop(problem: Problem) -> list[int]:
     formula.nv, formula.hard = cnf.variables, cnf.clauses
     for excuse, copies in zip(excuses, np.bincount(which).tolist()):
         formula.append([-excuse], weight=copies)
-    with RC2(formula) as maxsat, ThreadPoolExecutor(1) as thread:
+    with RC2(formula, "m22", exhaust=True, minz=True) as maxsat, ThreadPoolExecutor(1) as thread:
         answer = thread.submit(maxsat.compute, expect_interrupt=True)
         try:
             while not wait([answer], 0.02).done:

@@ -115,8 +115,7 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
         "G:\n" if cap is None else f"G (only members with at most {counted(cap, 'constraint')}):\n"
     )
     listing = Listing(learned.G, limit)
-    for block in listing:
-        yield from [_lines(block)] if narrow else members_text(block, NAMED)
+    yield from map(_lines, listing) if narrow else members_text(listing, NAMED)
     if listing.only_empty:
         yield "  ∅\n"
     if listing.stop:

@@ -1,16 +1,17 @@
 """Whole blocks of hypotheses as text, with no Python object made for any one of them."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from csp_vs.model import bits
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import Ints
+from csp_vs.model.bits import Ints, Words
 from csp_vs.model.hypothesis import show_named
 from csp_vs.model.packed import Atom, Packed
+from csp_vs.runtime.kernel import Kernel, Pointer, bit, first_bit, helper, pointer
 
 
 class Style(NamedTuple):
@@ -34,37 +35,59 @@ NAMED = Style("  ⟨", show_named, ", ", "⟩\n", unconstrained="?")
 VERTICES = Style("", lambda attribute, _: attribute.name, " ", "\n")
 
 
-def members_text(block: Packed, style: Style) -> Iterator[str]:
-    for rows in bits.slices(len(block), 64 * len(block.atoms)):
-        some = block.select(rows)
-        member, numbers, atoms = _constraints(some)
-        if len(some) and not len(numbers):
-            yield (style.opening + style.unconstrained + style.closing) * len(some)
-        elif len(some):
-            pieces = np.empty((len(atoms), 2), object)
-            for number in np.flatnonzero(np.bincount(numbers)).tolist():
-                at, constraint = atoms[number]
-                text = style.constraint(block.language[at], constraint)
-                pieces[number] = style.separator + text, style.closing + style.opening + text
-            first = np.append(True, member[1:] != member[:-1])
-            joined = "".join(pieces.reshape(-1).take(2 * numbers + first).tolist())
-            yield joined[len(style.closing) :] + style.closing
+_PIECE_BYTES = 1 << 22
 
 
-def _constraints(block: Packed) -> tuple[Ints, Ints, list[Atom]]:
-    """The member and the atom of every constraint, with neighbours on one attribute merged."""
-    width = 64 * block.words.shape[1]
-    member, numbers = np.divmod(np.flatnonzero(bits.unpack(block.words, width)), width)
-    atoms = list(block.atoms)
-    while len({at for at, _ in atoms}) < len(atoms):
-        owner = np.array([at for at, _ in atoms])[numbers]
-        joins = np.append((member[1:] == member[:-1]) & (owner[1:] == owner[:-1]), False)
-        heads = np.flatnonzero(joins & ~np.roll(joins, 1))
-        if not len(heads):
-            break
-        pairs, which = np.unique(numbers[heads] << 32 | numbers[heads + 1], return_inverse=True)
-        numbers[heads] = len(atoms) + which
-        both = [(atoms[pair >> 32], atoms[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
-        atoms += [(at, first & second) for (at, first), (_, second) in both]
-        member, numbers = np.delete(member, heads + 1), np.delete(numbers, heads + 1)
-    return member, numbers, atoms
+def members_text(blocks: Iterable[Packed], style: Style) -> Iterator[str]:
+    spelt: dict[Atom, bytes] = {}
+    opening, separator, closing = (
+        x.encode() for x in (style.opening, style.separator, style.closing)
+    )
+    for block in (merged for whole in blocks for merged in whole.one_atom_per_attribute()):
+        if not block.words.any():
+            yield (style.opening + style.unconstrained + style.closing) * len(block)
+            continue
+        if len(spelt) > 4 * len(block.atoms) + 10_000:
+            spelt.clear()
+        for at, constraint in set(block.atoms) - spelt.keys():
+            text = style.constraint(block.language[at], constraint)
+            spelt[at, constraint] = separator + text.encode(errors="backslashreplace")
+        pieces = [*map(spelt.__getitem__, block.atoms), opening, closing]
+        table = np.frombuffer(bytearray().join([*pieces, b" "]), np.uint8)
+        starts = np.cumsum([0, *map(len, pieces)])
+        longest = (int(bits.sizes(block.words).max()) + 2) * max(map(len, pieces))
+        step = _PIECE_BYTES // longest + 1
+        for start in range(0, len(block), step):
+            words = block.words[start : start + step]
+            out = np.empty(len(words) * longest + 1, np.uint8)
+            size = _spell.pick(len(out) // 8)(words, table, starts, len(separator), out)
+            yield str(out[:size].data, "utf-8")
+
+
+@helper
+def _copy(table: Pointer, start: int, stop: int, out: Pointer, size: int) -> int:
+    """Copies a spare byte too, so that the loop does not become a slow call of memcpy."""
+    while True:
+        out[size] = table[start]
+        if start >= stop:
+            return size
+        start, size = start + 1, size + 1
+
+
+@Kernel
+def _spell(member_rows: Words, text: Ints, offsets: Ints, separator: int, out_bytes: Ints) -> int:
+    """Piece i is text[offsets[i]:offsets[i + 1]]. The last two open and close a member."""
+    members, table, out = pointer(member_rows), pointer(text), pointer(out_bytes)
+    starts, words, opening, size = pointer(offsets), member_rows.shape[1], len(offsets) - 3, 0
+    for member in range(len(member_rows)):
+        size = _copy(table, starts[opening], starts[opening + 1], out, size)
+        skip = separator
+        for w in range(words):
+            word = members[member * words + w]
+            while word:
+                atom = 64 * w + first_bit(word)
+                word &= ~bit(atom)
+                size = _copy(table, starts[atom] + skip, starts[atom + 1], out, size)
+                skip = 0
+        size = _copy(table, starts[opening + 1], starts[opening + 2], out, size)
+    return size

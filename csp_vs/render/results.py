@@ -27,7 +27,7 @@ def _heading(problem: Problem, status: str) -> dict[str, Any]:
 
 
 def _items(blocks: Iterable[Packed]) -> Iterator[str]:
-    texts = (text for block in blocks for text in members_text(block, JSON))
+    texts = filter(None, members_text(blocks, JSON))
     yield next(texts, "").removeprefix(",")
     yield from texts
 

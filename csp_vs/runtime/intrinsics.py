@@ -7,7 +7,7 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core import cgutils, event
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import lower_builtin, register_jitable, type_callable
 
 from csp_vs.runtime import kernel
 
@@ -18,18 +18,16 @@ _WORD = ir.IntType(64)
 def _instruction(
     function: Callable[..., Any], result: Callable[[Any], Any], emit: Callable[..., Any]
 ) -> None:
-    """Compile calls of a one-argument function to `emit(context, builder, type, value)`."""
+    """Compile calls of a one-argument function to `emit(context, builder, type, value)`.
 
-    def typed(_: Any, argument: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return emit(context, builder, signature.args[0], values[0])
+    The code goes straight into the caller, as `scratch` needs: its memory is the caller's stack.
+    """
 
-        return result(argument)(argument), generate
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(context, builder, signature.args[0], values[0])
 
-    instruction = intrinsic(typed)
-    overload(function, strict=False, jit_options={"forceinline": True})(
-        lambda value: lambda value: instruction(value)
-    )
+    type_callable(function)(lambda _: lambda argument: result(argument))
+    lower_builtin(function, types.Any)(generate)
 
 
 def _on_word(function: Callable[..., Any], emit: Callable[[Any, Any], Any]) -> None:
@@ -47,8 +45,7 @@ def _stack_words(context: Any, builder: Any, width: Any, value: Any) -> Any:
     if isinstance(width, types.BaseTuple):
         room = cgutils.alloca_once(builder, ir.ArrayType(_WORD, len(width)))
         return builder.bitcast(room, _WORD.as_pointer())
-    words = context.compile_internal(builder, lambda sized: len(sized), types.int64(width), [value])
-    return builder.alloca(_WORD, size=words)
+    return builder.alloca(_WORD, size=context.make_array(width)(context, builder, value).nitems)
 
 
 _on_word(kernel.bit, lambda builder, index: builder.shl(_WORD(1), builder.and_(index, _WORD(63))))

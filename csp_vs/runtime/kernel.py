@@ -1,7 +1,7 @@
 """Kernels: functions written once, interpreted for small jobs and compiled for large ones.
 
-Loading numba takes longer than a whole textbook problem. So each kernel runs as plain Python
-until it has used up an allowance of work, and only then is compiled.
+Loading numba takes longer than a whole textbook problem. So kernels run as plain Python
+until they have used up an allowance of work, and only then are compiled.
 
 The functions below are the kernels' instruction set, as the interpreter runs it.
 `intrinsics.py` gives each its machine code. A word is a signed 64-bit integer.
@@ -10,7 +10,7 @@ The functions below are the kernels' instruction set, as the interpreter runs it
 from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 #: Steps of work, each about half a microsecond when interpreted.
 ALLOWANCE = 100_000
+_CHEAP = 40_000
 #: Sets of up to this many words get a kernel of their own, which keeps them in registers.
 _UNROLLED_WORDS = 5
 
@@ -72,7 +73,7 @@ def helper(function: Helper) -> Helper:
 
 @contextmanager
 def only_if_cheap() -> Iterator[None]:
-    """Inside, work past one allowance raises `Undecided`, whether or not kernels are loaded."""
+    """Inside, more than a little work raises `Undecided`, whether or not kernels are loaded."""
     token = _cheap_work.set([0])
     try:
         yield
@@ -85,7 +86,7 @@ def charge(work: int) -> bool:
     spent = _cheap_work.get()
     if spent is not None:
         spent[0] += work
-        if spent[0] > ALLOWANCE:
+        if spent[0] > _CHEAP:
             raise Undecided("the answer is not cheap")
     return spent is not None
 
@@ -93,16 +94,18 @@ def charge(work: int) -> bool:
 class Kernel(Generic[Result]):
     """A decorator. `kernel.pick(work)` gives the function to call for that much work."""
 
+    #: Shared by all kernels: once numba is loaded, none has a reason to wait.
+    _spent: ClassVar[int] = 0
+
     def __init__(self, function: Callable[..., Result]) -> None:
         self.interpreted = function
         self.compiled: Callable[..., Result] | None = None
-        self._spent = 0
 
     def pick(self, work: int) -> Callable[..., Result]:
         if charge(work):
             return self.interpreted
-        self._spent += work
-        if self._spent <= ALLOWANCE:
+        Kernel._spent += work
+        if Kernel._spent <= ALLOWANCE:
             return self.interpreted
         if self.compiled is None:
             from csp_vs.runtime.intrinsics import compile_kernel
