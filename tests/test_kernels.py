@@ -10,7 +10,7 @@ from reference import minimal_hitting_sets, same
 
 import csp_vs
 from csp_vs.bench import generators
-from csp_vs.learner import counting, hypergraph, search
+from csp_vs.learner import counting, search, thinning
 
 
 def vertex_sets(G):
@@ -46,6 +46,15 @@ def test_word_boundaries(width, hypergraph, both_ways):
     rows = np.unpackbits(space.G.to_array().view(np.uint8), axis=1, bitorder="little")
     assert [frozenset(np.flatnonzero(row) + 1) for row in rows] == found
     assert csp_vs.verify(problem).verdict == "verified"
+
+
+def test_sparse_problems_with_many_forced_vertices(hypergraph, both_ways, monkeypatch):
+    monkeypatch.setattr(search, "_FIRST_SLICE", 10)
+    random = Random(1)
+    for _ in range(40):
+        edges = [random.sample(range(1, 15), random.choice([2, 2, 3])) for _ in range(40)]
+        found = vertex_sets(csp_vs.learn(csp_vs.read(hypergraph(edges))).G)
+        assert sorted(map(sorted, found)) == sorted(map(sorted, minimal_hitting_sets(edges)))
 
 
 def test_thousands_of_constraints_in_one_member(hypergraph):
@@ -91,7 +100,7 @@ def test_counts_with_long_chains_exceed_a_machine_word(write):
 def test_thinning_rows_keeps_G(write, monkeypatch):
     problem = generated(generators.random(3, 400, 200, "interval", seed=5), write)
     expected = list(csp_vs.learn(problem).G)
-    monkeypatch.setattr(hypergraph, "_THINNING_ABOVE_BITS", 0)
+    monkeypatch.setattr(thinning, "_ABOVE_BITS", 0)
     assert same(csp_vs.learn(problem).G, expected)
     assert csp_vs.verify(problem).G_size == len(expected) > 100
 

@@ -4,34 +4,30 @@ A vertex is a literal that covers S. A negative row is an edge: the literals tha
 A hypothesis is consistent when its literals hit every edge.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
 
+from csp_vs.learner.subsets import first_subset
+from csp_vs.learner.thinning import thinned
+from csp_vs.learner.vertices import Vertices
 from csp_vs.model import bits, limits
 from csp_vs.model.bits import Bools, Ints, Words
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.packed import Atom, Packed
-from csp_vs.model.problem import present_points
 from csp_vs.runtime.budget import check_time
-from csp_vs.runtime.kernel import Kernel, pointer, width_of
 
 #: Edges are tested for redundancy against this many of the shortest, which keeps it linear.
 _SHORTEST_EDGES = 1024
-_THINNING_ABOVE_BITS = 1 << 26
-_THINNING_ROUNDS = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Hypergraph:
     language: Language
-    #: For each vertex: its attribute, its literal there, and the next looser vertex or -1.
-    attribute: Ints
-    literal: Ints
-    parent: Ints
+    vertices: Vertices
     edges: Words
     #: For each edge, the negative row that it came from, counting negative rows only.
     origin: Ints
@@ -43,47 +39,40 @@ class Hypergraph:
         Counting needs every literal. G needs only the useful: those first to reject some row.
         """
         language = floor.language
-        free = range(len(language)) if floor.is_empty else floor.constraints
-        chosen = {at: language[at].literals.containing(floor.constraint(at)) for at in free}
         if (covered := floor.coverage(negatives)).any():
             # One empty edge says it all: nothing is consistent.
-            nothing = cls._of_literals(language, {})
-            return replace(
-                nothing, edges=bits.from_masks([0], 0), origin=np.flatnonzero(covered)[:1]
-            )
-        origin = _thinned(language, chosen, negatives)
+            nothing = Vertices.of(language, [])
+            return cls(language, nothing, bits.from_masks([0], 0), np.flatnonzero(covered)[:1])
+        vertices = Vertices.above(floor)
+        origin = thinned(vertices, negatives)
         if len(origin) < len(negatives):
             negatives = negatives[origin]
-        graph = cls._of_literals(language, chosen)
         if useful_only:
-            graph = graph.restricted(graph._first_to_reject(negatives))
-        limits.require_at_most(
-            len(negatives) * len(graph), limits.MATRIX_BITS, "negative rows × literals"
-        )
-        graph = replace(graph, edges=graph.rejecting(negatives), origin=origin).reduced()
+            vertices = vertices.select(vertices.first_to_reject(language, negatives))
+        size = len(negatives) * len(vertices.parent)
+        limits.require_at_most(size, limits.MATRIX_BITS, "negative rows × literals")
+        graph = cls(language, vertices, _rejecting(vertices, negatives), origin).reduced()
         if useful_only and graph.has_chains:
             remaining = negatives[np.searchsorted(origin, graph.origin)]
-            graph = graph.restricted(graph._first_to_reject(remaining))
+            graph = graph.restricted(vertices.first_to_reject(language, remaining))
         return graph
 
     @classmethod
     def of_language(cls, language: Language) -> "Hypergraph":
         """Every literal, and no edges."""
-        every = {at: np.arange(len(attribute.literals)) for at, attribute in enumerate(language)}
-        return cls._of_literals(language, every)
+        return cls.above(language.empty, np.zeros((0, len(language)), np.uint8), useful_only=False)
 
-    @classmethod
-    def _of_literals(cls, language: Language, chosen: Mapping[int, Ints]) -> "Hypergraph":
-        none: Ints = np.zeros(0, np.int64)
-        attribute, literal, parent, count = [none], [none], [none], 0
-        for at, indices in chosen.items():
-            above = language[at].literals.parent[indices]
-            attribute.append(np.full(len(indices), at))
-            literal.append(indices)
-            parent.append(np.where(above < 0, -1, count + np.searchsorted(indices, above)))
-            count += len(indices)
-        columns = (np.concatenate(attribute), np.concatenate(literal), np.concatenate(parent))
-        return cls(language, *columns, np.zeros((0, bits.words_for(count)), np.int64), none)
+    @property
+    def attribute(self) -> Ints:
+        return self.vertices.attribute
+
+    @property
+    def literal(self) -> Ints:
+        return self.vertices.literal
+
+    @property
+    def parent(self) -> Ints:
+        return self.vertices.parent
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -120,38 +109,13 @@ class Hypergraph:
 
     def rejecting(self, points: Ints) -> Words:
         """For each encoded instance, the vertices that reject it."""
-        parts = []
-        for rows in bits.slices(len(points), len(self) // 8):
-            check_time()
-            flags = np.empty((len(points[rows]), len(self)), np.bool_, order="F")
-            for at, vertices in self.by_attribute():
-                literals = self.language[at].literals
-                flags[:, vertices] = literals.rejects(self.literal[vertices], points[rows, at])
-            parts.append(bits.pack(flags))
-        return np.concatenate(parts)
-
-    def _first_to_reject(self, negatives: Ints) -> Bools:
-        rejected = np.zeros(len(self) + 1, np.int64)
-        for at, vertices in self.by_attribute():
-            present = present_points(negatives[:, at], self.language[at])
-            rejected[vertices] = self.language[at].literals.rejection_counts(present)[
-                self.literal[vertices]
-            ]
-        return rejected[:-1] > rejected[self.parent]
+        return _rejecting(self.vertices, points)
 
     def restricted(self, keep: Bools) -> "Hypergraph":
-        """Only these vertices. A vertex whose parent goes hangs from the next one above."""
         if keep.all():
             return self
-        kept = np.flatnonzero(keep)
-        nearest = np.append(np.where(keep, np.arange(len(self)), self.parent), -1)
-        while not np.array_equal(nearest, nearest[nearest]):
-            nearest = nearest[nearest]
-        parent = np.append(np.cumsum(keep) - 1, -1)[nearest[self.parent[kept]]]
-        edges = bits.select_columns(self.edges, kept)
-        return Hypergraph(
-            self.language, self.attribute[kept], self.literal[kept], parent, edges, self.origin
-        )
+        edges = bits.select_columns(self.edges, np.flatnonzero(keep))
+        return Hypergraph(self.language, self.vertices.select(keep), edges, self.origin)
 
     def reduced(self) -> "Hypergraph":
         """Shortest edges first, without repeats and most of those that contain another."""
@@ -197,61 +161,9 @@ class Hypergraph:
         ]
 
 
-def _thinned(language: Language, chosen: Mapping[int, Ints], negatives: Ints) -> Ints:
-    """The rows worth keeping, found without the matrix, which long chains would make huge.
-
-    Each round takes the row nearest to S and drops the rows that it shields from S.
-    """
-    kept = np.arange(len(negatives))
-    literal_count = sum(map(len, chosen.values()))
-    if literal_count < 64 * len(chosen) or len(kept) * literal_count <= _THINNING_ABOVE_BITS:
-        return kept
-    distance = np.zeros(len(negatives), np.int64)
-    for at, indices in chosen.items():
-        literals, points = language[at].literals, negatives[:, at]
-        for inside in (True, False):
-            some = indices[literals.inside[indices] == inside]
-            started = np.searchsorted(np.sort(literals.low[some]), points, "right")
-            within = started - np.searchsorted(np.sort(literals.high[some]), points)
-            distance += len(some) - within if inside else within
-    kept = np.argsort(distance, kind="stable")
-    for done in range(_THINNING_ROUNDS):
-        if done >= len(kept):
-            break
+def _rejecting(vertices: Vertices, points: Ints) -> Words:
+    parts = []
+    for rows in bits.slices(len(points), 16 * max(len(vertices.parent), points.shape[1])):
         check_time()
-        shielded = kept[done + 1 :]
-        for at, indices in chosen.items():
-            literals = language[at].literals
-            hit = np.zeros(len(literals) + 1, np.bool_)
-            hit[indices] = literals.rejects(indices, negatives[kept[done : done + 1], at])[0]
-            loosest = np.flatnonzero(hit[:-1] & ~hit[literals.parent])
-            shielded = shielded[literals.rejects(loosest, negatives[shielded, at]).all(axis=1)]
-        kept = kept[~np.isin(kept, shielded)]
-    return np.sort(kept)
-
-
-def first_subset(edges: Words, sets: Words, tried: Ints) -> Ints:
-    """For set i, the index of the first of edges[:tried[i]] that lies inside it, or -1."""
-    found = np.empty(len(sets), np.int64)
-    width = width_of(edges.shape[1])
-    for rows in bits.slices(len(sets), int(tried.max(initial=0)) // 16):
-        check_time()
-        scan = _first_subset.pick(int(tried[rows].sum()) // 4)
-        scan(width, edges, sets[rows], tried[rows], found[rows])
-    return found
-
-
-@Kernel
-def _first_subset(
-    width: Sized, edge_rows: Words, set_rows: Words, tried: Ints, found: Ints
-) -> None:
-    words, edges, sets = len(width), pointer(edge_rows), pointer(set_rows)
-    for row in range(len(found)):
-        found[row] = -1
-        for edge in range(tried[row]):
-            w = 0
-            while w < words and edges[edge * words + w] & ~sets[row * words + w] == 0:
-                w += 1
-            if w == words:
-                found[row] = edge
-                break
+        parts.append(bits.pack(vertices.reject(points[rows])))
+    return np.concatenate(parts)

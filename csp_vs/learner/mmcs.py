@@ -8,15 +8,18 @@ from typing import Literal
 
 import numpy as np
 
+from csp_vs.learner.forced import find_forced, keep_unhit, update_critical
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.search import FINISHED, LEVEL_FIELDS, STACK_FULL
 from csp_vs.learner.size_cap import apply_cap
 from csp_vs.learner.wordsets import (
+    SETS_PER_LEVEL,
     contains,
     discard,
     first_of,
     handle_of,
     hits,
+    pause,
     shortest_edge,
     word_of,
 )
@@ -27,11 +30,14 @@ from csp_vs.runtime.kernel import (
     bit,
     first_bit,
     pointer,
+    popcount,
     scratch,
     shift_up,
 )
 
 _BLOCK_WORDS = 1 << 19
+#: With fewer unhit edges than this, looking for more forced vertices costs more than it saves.
+_FORCING_EDGES = 12
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
@@ -48,7 +54,7 @@ def _search(
     stack_array: Ints,
     level_array: Ints,
     set_array: Words,
-    linked_row: Words,
+    shape_rows: Words,
     peer_rows: Ints,
     cap: int,
     out_rows: Words,
@@ -59,18 +65,18 @@ def _search(
     vertex's parent would not. Invariant: every chosen vertex has a critical edge, and would
     keep one if any single candidate were chosen too. So no set is ever tested for minimality.
 
-    Level d keeps its candidates and its branches to come in `sets`. On the stack it keeps its
-    unhit edges, then a list of critical edges, led by its length, for each chosen vertex that
-    could still lose them all.
+    Each level keeps its candidates, its branches to come and its chosen vertices in `sets`. On
+    the stack it keeps its unhit edges, then a list of critical edges, led by its length, for
+    each chosen vertex that could still lose them all.
     """
     words, total = len(width), len(edge_rows)
     edges, parent, path = pointer(edge_rows), pointer(parents), pointer(path_array)
     stack, levels, sets = pointer(stack_array), pointer(level_array), pointer(set_array)
-    linked, out = pointer(linked_row), pointer(out_rows)
+    linked, roots, out = pointer(shape_rows[0]), pointer(shape_rows[1]), pointer(out_rows)
     candidates, in_all, useful = scratch(width), scratch(width), scratch(width)
-    fatal, chosen = scratch(width), scratch(width)
+    fatal, chosen, forced = scratch(width), scratch(width), scratch(width)
     peers, capped = pointer(peer_rows), cap < len(parents)
-    writing, room = len(out_rows) > 0, len(out_rows) - len(parents)
+    writing, room = len(out_rows) > 0, len(out_rows) - len(parents) - 1
 
     for w in range(words):
         candidates[w], in_all[w], chosen[w] = -1, -1, 0
@@ -86,8 +92,7 @@ def _search(
             apply_cap(cap, edges, words, stack, start, count, candidates, sets, path, depth, peers)
 
         # A candidate in every unhit edge completes a set, unless its parent does too.
-        if depth >= resume_depth:
-            resume_depth = 0
+        if not resume_depth:
             for w in range(words):
                 finishing = in_all[w] & candidates[w]
                 while finishing:
@@ -105,23 +110,40 @@ def _search(
             candidates[w] &= ~in_all[w]
 
         # Some other candidate must hit the edge that has the fewest.
-        level, own = depth * LEVEL_FIELDS, 2 * depth * words
+        branch, branches = shortest_edge(edges, words, stack, start, count, candidates), 0
+        for w in range(words):
+            branches += popcount(word_of(edges, words, branch, w) & candidates[w])
+        worthwhile = branches == 1 and count > _FORCING_EDGES and not capped
+        if worthwhile and find_forced(edges, words, stack, start, count, candidates, roots, forced):
+            work += (count + end - lists) * words * (-3 if resume_depth else 1)
+            for w in range(words):
+                chosen[w] |= forced[w]
+                candidates[w] &= ~forced[w]
+            kept = update_critical(edges, words, stack, lists, end, forced, candidates, fatal)
+            count = keep_unhit(edges, words, stack, start, count, start, forced, in_all)
+            if kept >= 0 and count:
+                end = kept
+                continue
+            for w in range(words):
+                candidates[w] = 0
+                if kept >= 0 and writing:
+                    out[found * words + w] = chosen[w]
+            found += kept >= 0
+
+        level, own = depth * LEVEL_FIELDS, depth * SETS_PER_LEVEL * words
         levels[level], levels[level + 1] = start, count
         levels[level + 2], levels[level + 3] = lists, end
-        branch = shortest_edge(edges, words, stack, start, count, candidates)
         for w in range(words):
-            sets[own + w] = candidates[w]
+            sets[own + w], sets[own + 2 * words + w] = candidates[w], chosen[w]
             sets[own + words + w] = word_of(edges, words, branch, w) & candidates[w]
 
         while True:
-            own = 2 * depth * words
+            own = depth * SETS_PER_LEVEL * words
             vertex = first_of(sets, own + words, words)
             if vertex < 0:
                 depth -= 1
                 if depth < floor:
                     return FINISHED, found
-                for w in range(words):
-                    chosen[w] &= ~bit(path[depth]) if w == path[depth] >> 6 else -1
                 continue
             discard(sets, own, vertex)
             discard(sets, own + words, vertex)
@@ -129,9 +151,9 @@ def _search(
                 continue
             path[depth] = vertex
             if not resume_depth and (work > allowance or (writing and found > room)):
-                for d in range(depth + 1):
-                    following[d] = first_of(sets, (2 * d + 1) * words, words)
-                return depth + 1, found
+                return pause(sets, words, depth, following), found
+            if depth + 1 == resume_depth:
+                resume_depth = 0
 
             # Choosing the vertex splits the unhit edges: the rest, and those critical for it.
             level = depth * LEVEL_FIELDS
@@ -188,11 +210,11 @@ def _search(
                     candidates[w] &= ~fatal[w]
                     remaining |= candidates[w]
                 at += length + 1
-            if remaining or resume_depth:
+            if remaining:
                 break
 
         for w in range(words):
-            chosen[w] |= bit(vertex) if w == vertex >> 6 else 0
+            chosen[w] = sets[own + 2 * words + w] | (bit(vertex) if w == vertex >> 6 else 0)
         depth += 1
 
 
@@ -207,11 +229,11 @@ class HittingSets:
         follows = (graph.parent >= 0) & (graph.parent == np.arange(len(graph)) - 1)
         sides = [np.searchsorted(graph.attribute, graph.attribute, side) for side in _SIDES]
         cap = len(graph) if max_size is None else min(max_size, len(graph))
-        self._own = (bits.pack(follows[None]), np.column_stack(sides), cap)
+        self._own = (bits.pack(np.array([follows, graph.parent < 0])), np.column_stack(sides), cap)
 
     def run(self, call: Callable[..., int], work: int) -> Words:
         words = self._graph.edges.shape[1]
-        out = np.empty((min(work, _BLOCK_WORDS) // words + len(self._graph) + 1, words), np.int64)
+        out = np.empty((min(work, _BLOCK_WORDS) // words + len(self._graph) + 2, words), np.int64)
         return out[: call(*self._own, out)]
 
     def counting(self) -> "HittingSetCounts":
@@ -223,8 +245,8 @@ class HittingSetCounts:
 
     kernel = _search
 
-    def __init__(self, linked: Words, peers: Ints, max_size: int) -> None:
-        self._own = (linked, peers, max_size, linked[:0])
+    def __init__(self, shape: Words, peers: Ints, max_size: int) -> None:
+        self._own = (shape, peers, max_size, shape[:0])
 
     def run(self, call: Callable[..., int], work: int) -> int:
         return call(*self._own)

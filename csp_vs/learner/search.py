@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.wordsets import SETS_PER_LEVEL
 from csp_vs.model.bits import Ints
 from csp_vs.runtime.budget import check_time, cores
 from csp_vs.runtime.kernel import Kernel, width_of
@@ -24,7 +25,7 @@ FINISHED, STACK_FULL = -1, -2
 #: A kernel's record of one level of the search is a row of this many numbers.
 LEVEL_FIELDS = 4
 
-_FIRST_SLICE, _LONGEST_SLICE = 500, 1 << 21
+_FIRST_SLICE, _LONGEST_SLICE = 1 << 9, 1 << 21
 #: Results held back per core, while an earlier part of the search is still running.
 _HELD_PER_CORE = 12
 
@@ -108,7 +109,7 @@ class Search(Generic[Result]):
         depth = min(len(graph), len(graph.edges)) + 3
         path, following = np.empty((2, depth), np.int64)
         levels = np.empty((depth, LEVEL_FIELDS), np.int64)
-        sets = np.empty((depth, 2 * words), np.int64)
+        sets = np.empty((depth, SETS_PER_LEVEL * words), np.int64)
         paused_at = STACK_FULL
 
         def call(*own: object) -> int:

@@ -1,6 +1,6 @@
 """Pruning for `--max-literals`. `peers` gives, for each vertex, the range of its attribute's."""
 
-from csp_vs.learner.wordsets import discard_range, word_of
+from csp_vs.learner.wordsets import SETS_PER_LEVEL, discard_range, word_of
 from csp_vs.runtime.kernel import Pointer, first_bit, helper
 
 
@@ -79,7 +79,7 @@ def apply_cap(
     peers: Pointer,
 ) -> None:
     """Drop the candidates that would constrain too many attributes. Overwrites this level's set."""
-    fresh, spare = 2 * depth * words, cap - attributes_on(path, depth, peers)
+    fresh, spare = depth * SETS_PER_LEVEL * words, cap - attributes_on(path, depth, peers)
     without_attributes(sets, fresh, words, candidates, path, depth, peers)
     if spare <= 0:
         for w in range(words):

@@ -8,11 +8,13 @@ import numpy as np
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.search import FINISHED, LEVEL_FIELDS, STACK_FULL
 from csp_vs.learner.wordsets import (
+    SETS_PER_LEVEL,
     discard,
     discard_range,
     first_of,
     handle_of,
     hits,
+    pause,
     shortest_edge,
     size_in_range,
     word_of,
@@ -100,7 +102,7 @@ def _search(
     while True:
         if depth >= resume_depth:
             resume_depth = 0
-        own = 2 * depth * words
+        own = depth * SETS_PER_LEVEL * words
         levels[depth * LEVEL_FIELDS], levels[depth * LEVEL_FIELDS + 1] = start, count
         for w in range(words):
             free[w], sets[own + words + w] = sets[own + w], 0
@@ -126,7 +128,7 @@ def _search(
             work += (words + chain_count * limbs) << count
 
         while True:
-            own = 2 * depth * words
+            own = depth * SETS_PER_LEVEL * words
             vertex = first_of(sets, own + words, words)
             if vertex < 0:
                 depth -= 1
@@ -135,14 +137,15 @@ def _search(
                 continue
             # In this branch the vertex and its ancestors are chosen. In later ones it is not
             # chosen, so neither are its descendants.
+            child = own + SETS_PER_LEVEL * words
             for w in range(words):
-                sets[own + 2 * words + w] = sets[own + w]
+                sets[child + w] = sets[own + w]
             if chain_count:
-                discard_range(sets, own + 2 * words, extent[2 * vertex], vertex + 1)
+                discard_range(sets, child, extent[2 * vertex], vertex + 1)
                 discard_range(sets, own, vertex, extent[2 * vertex + 1])
                 discard_range(sets, own + words, vertex, extent[2 * vertex + 1])
             else:
-                discard(sets, own + 2 * words, vertex)
+                discard(sets, child, vertex)
                 discard(sets, own, vertex)
                 discard(sets, own + words, vertex)
             if depth >= resume_depth or vertex == path[depth]:
@@ -150,9 +153,7 @@ def _search(
 
         path[depth] = vertex
         if not resume_depth and work > allowance:
-            for d in range(depth + 1):
-                following[d] = first_of(sets, (2 * d + 1) * words, words)
-            return depth + 1, 0
+            return pause(sets, words, depth, following), 0
         old_start, old_count = levels[depth * LEVEL_FIELDS], levels[depth * LEVEL_FIELDS + 1]
         start, count = old_start + old_count, 0
         if start + old_count > len(stack_array):

@@ -2,6 +2,9 @@
 
 from csp_vs.runtime.kernel import Pointer, bit, first_bit, helper, popcount
 
+#: A search keeps this many sets for each level. The second is the branches still to come.
+SETS_PER_LEVEL = 3
+
 
 @helper
 def handle_of(edges: Pointer, words: int, edge: int) -> int:
@@ -81,3 +84,11 @@ def size_in_range(sets: Pointer, at: int, start: int, stop: int) -> int:
     for w in range(start >> 6, stop + 63 >> 6):
         size += popcount(sets[at + w] & _range_word(w, start, stop))
     return size
+
+
+@helper
+def pause(sets: Pointer, words: int, depth: int, following: Pointer) -> int:
+    """Note each level's next branch, or -1, and give the length of the path to resume at."""
+    for level in range(depth + 1):
+        following[level] = first_of(sets, (level * SETS_PER_LEVEL + 1) * words, words)
+    return depth + 1

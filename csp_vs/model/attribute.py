@@ -156,12 +156,7 @@ class Attribute(ABC):
 
     def closure(self, points: int) -> int:
         """The tightest constraint that accepts these points, of which there is at least one."""
-        if points not in self._closures:
-            if len(self._closures) * self.size > 1 << 20:
-                self._closures.clear()
-            tightest = self.literals.tightest(self.literals.containing(points))
-            self._closures[points] = self.literals.intersection(tightest.tolist())
-        return self._closures[points]
+        return self.literals.closure(points)
 
     def widened(self, texts: Sequence[str]) -> Self:
         """This attribute after seeing these cells too."""
@@ -200,10 +195,6 @@ class Attribute(ABC):
     @cached_property
     def _normal_points(self) -> dict[str, int]:
         return {normal_form(value): point for point, value in enumerate(self.values)}
-
-    @cached_property
-    def _closures(self) -> dict[int, int]:
-        return {}
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r}, {listing(self.values)})"

@@ -33,6 +33,7 @@ class Literals:
         self.high: Ints = np.asarray(high, np.int64)
         self.parent: Ints = np.full(len(self.low), parent, np.int64)
         self.inside: Bools = np.full(len(self.low), inside, np.bool_)
+        self._closures: dict[int, int] = {}
 
     def __len__(self) -> int:
         return len(self.low)
@@ -71,3 +72,13 @@ class Literals:
         is_parent[self.parent[indices]] = True
         tightest: Ints = indices[~is_parent[indices]]
         return tightest
+
+    def closure(self, points: int) -> int:
+        """The intersection of the literals that accept all of these points."""
+        if points not in self._closures:
+            if len(self._closures) * self.size > 1 << 20:
+                self._closures.clear()
+            self._closures[points] = self.intersection(
+                self.tightest(self.containing(points)).tolist()
+            )
+        return self._closures[points]

@@ -12,7 +12,8 @@ import numpy as np
 
 from csp_vs.learner.counting import Counter
 from csp_vs.learner.general import GeneralBoundary
-from csp_vs.learner.hypergraph import Hypergraph, first_subset
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.subsets import first_subset
 from csp_vs.model import bits
 from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis

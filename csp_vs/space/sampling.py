@@ -8,7 +8,8 @@ from random import Random
 
 import numpy as np
 
-from csp_vs.learner.hypergraph import Hypergraph, first_subset
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.subsets import first_subset
 from csp_vs.model import bits
 from csp_vs.model.bits import Bools, Ints
 from csp_vs.model.hypothesis import Hypothesis

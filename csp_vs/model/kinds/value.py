@@ -1,6 +1,7 @@
 """The kind `value`: a constraint is one value (Mitchell, Machine Learning, chapter 2)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from csp_vs.model.attribute import Attribute
@@ -23,8 +24,7 @@ class Value(Attribute):
         return 1 << index
 
     def make_literals(self) -> Literals:
-        points = range(len(self.values))
-        return Literals(self.size, low=points, high=points)
+        return _single_points(self.size, len(self.values))
 
     def add_clauses(self, cnf: Cnf, accepts: Sequence[int], is_any: int) -> None:
         cnf.two_imply(accepts[: len(self.values)], is_any)
@@ -36,3 +36,9 @@ class Value(Attribute):
 
     def from_json(self, data: Any) -> int:
         return 1 << self.named_point(data)
+
+
+@lru_cache(64)
+def _single_points(size: int, named: int) -> Literals:
+    """Shared, since a wide table has thousands of attributes of one size."""
+    return Literals(size, low=range(named), high=range(named))

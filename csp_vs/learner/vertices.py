@@ -1,0 +1,100 @@
+"""Literals of many attributes side by side, so that wide tables need no loop over attributes."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from csp_vs.model import bits
+from csp_vs.model.bits import Bools, Ints
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.language import Language
+
+
+class Vertices(NamedTuple):
+    """One entry per literal, as in `Literals`. `parent` numbers these vertices, or is -1."""
+
+    attribute: Ints
+    literal: Ints
+    parent: Ints
+    low: Ints
+    high: Ints
+    inside: Bools
+    #: The point of a missing cell in the literal's attribute.
+    missing: Ints
+
+    @classmethod
+    def of(cls, language: Language, attributes: Iterable[int]) -> "Vertices":
+        chosen = np.fromiter(attributes, np.int64)
+        tables = [language[at].literals for at in chosen.tolist()]
+        counts = np.array(list(map(len, tables)), np.int64)
+        first = np.repeat(np.cumsum(counts) - counts, counts)
+
+        def joined(field: str) -> Ints:
+            return np.concatenate([np.zeros(0, np.int64), *(getattr(t, field) for t in tables)])
+
+        attribute, parent = np.repeat(chosen, counts), joined("parent")
+        return cls(
+            attribute,
+            np.arange(len(first)) - first,
+            np.where(parent < 0, -1, parent + first),
+            joined("low").astype(language.point_type),
+            joined("high").astype(language.point_type),
+            joined("inside") > 0,
+            language.missing[attribute].astype(language.point_type),
+        )
+
+    @classmethod
+    def above(cls, floor: Hypothesis) -> "Vertices":
+        """The literals that contain `floor`."""
+        language = floor.language
+        if floor.is_empty:
+            return cls.of(language, range(len(language)))
+        every, offsets = cls.of(language, floor.constraints), _offsets(language)
+        accepted = np.zeros(offsets[-1], np.bool_)
+        for at, constraint in floor.constraints.items():
+            accepted[offsets[at] : offsets[at + 1]] = bits.to_flags(
+                constraint, language[at].size + 1
+            )
+        return every.select(every._rejection_counts(accepted, offsets) == 0)
+
+    def select(self, keep: Bools) -> "Vertices":
+        """A vertex whose parent goes hangs from the next one above."""
+        kept = Vertices._make(column[keep] for column in self)
+        if (kept.parent < 0).all():
+            return kept
+        nearest = np.append(np.where(keep, np.arange(len(keep)), self.parent), -1)
+        while not np.array_equal(nearest, nearest[nearest]):
+            nearest = nearest[nearest]
+        return kept._replace(parent=np.append(np.cumsum(keep) - 1, -1)[nearest[kept.parent]])
+
+    def reject(self, instances: Ints) -> Bools:
+        """A matrix with a row for each encoded instance and a column for each vertex."""
+        at = np.ascontiguousarray(instances).take(self.attribute, axis=1)
+        rejected: Bools = (((self.low <= at) & (at <= self.high)) != self.inside) | (
+            at == self.missing
+        )
+        return rejected
+
+    def first_to_reject(self, language: Language, instances: Ints) -> Bools:
+        """Which vertices reject some instance that their parent accepts."""
+        offsets = _offsets(language)
+        present = np.zeros(offsets[-1], np.bool_)
+        for rows in bits.slices(len(instances), 8 * len(language)):
+            present[(instances[rows] + offsets[:-1]).ravel("K")] = True
+        counts = np.append(self._rejection_counts(present, offsets), 0)
+        return np.asarray(counts[:-1] > counts[self.parent])
+
+    def _rejection_counts(self, flagged: Bools, offsets: Ints) -> Ints:
+        """How many flagged points of its own attribute each vertex rejects."""
+        before, start = np.append(0, np.cumsum(flagged)), offsets[self.attribute]
+        within = before[start + self.high + 1] - before[start + self.low]
+        total = before[start + self.missing + 1] - before[start]
+        return np.asarray(
+            np.where(self.inside, total - within, within + flagged[start + self.missing])
+        )
+
+
+def _offsets(language: Language) -> Ints:
+    """Where each attribute's points start when all are laid end to end, and where they end."""
+    return np.append(0, np.cumsum(language.missing + 1))
