@@ -11,6 +11,10 @@ import csp_vs
 from csp_vs.formats.claims import parse_claim
 
 RIGHT = [
+    "{'S': [['Sunny', 'Warm', '?', 'Strong', '?', '?']],"
+    " 'G': [['Sunny', '?', '?', '?', '?', '?'], ['?', 'Warm', '?', '?', '?', '?']]}",
+    'read 4 rows\n{"S": [{"Sky": "Sunny", "AirTemp": "Warm", "Wind": "Strong"}],\n'
+    '"G": [{"Sky": "Sunny"}, {"AirTemp": "Warm"}]}\ndone',
     "S: <Sunny, Warm, ?, Strong, ?, ?>\nG: <Sunny, ?, ?, ?, ?, ?>, <?, Warm, ?, ?, ?, ?>",
     "S4 = {⟨Sunny, Warm, ?, Strong, ?, ?⟩}\nG4 = {⟨Sunny,?,?,?,?,?⟩,\n ⟨?,Warm,?,?,?,?⟩}",
     "S:\nsunny warm ? strong ? ?\n\nG:\nsunny ? ? ? ? ?\n? warm ? ? ? ?\n",
@@ -69,7 +73,7 @@ def test_hitting_sets(cli, write, hypergraph):
         ('{"S": [], "G": [{"Mood": "x"}]}', "'Mood' is not an attribute"),
         ('{"S": [], "G": [', "not valid JSON"),
         ('{"format": 2, "S": [], "G": []}', "format 2"),
-        (RIGHT[0] + "\nRainy ? ? ? ? ?", "line 3"),
+        (RIGHT[2] + "\nRainy ? ? ? ? ?", "line 3"),
     ],
 )
 def test_unreadable_claims(text, cause, cli, write):

@@ -56,6 +56,7 @@ VARIANTS = {
     "some trailing commas": lines([HEADER, BODY[0] + ",", *BODY[1:]]),
     "id": lines([f"Nr,{HEADER}", *(f"{n},{row}" for n, row in enumerate(BODY, 7))]),
     "id without a name": lines([HEADER, *(f"{n},{row}" for n, row in enumerate(BODY))]),
+    "full stop": CLEAN.replace("Sunny", "Sunny.", 1),
     "mixed case": CLEAN.replace("Sunny", "SUNNY", 1).replace("yes", "Yes", 1),
     "unicode forms": CLEAN.replace("Strong", unicodedata.normalize("NFD", "Thé"), 1).replace(
         "Strong", "Thé"

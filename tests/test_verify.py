@@ -10,7 +10,7 @@ from csp_vs.bench import generators
 from csp_vs.formats.claims import read_claim
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.model.claim import Claim
-from csp_vs.verification import enumeration, proof
+from csp_vs.verification import enumeration, proof, table
 from csp_vs.verification.inspection import Inspection
 from csp_vs.verification.verify import learned_claim
 
@@ -95,6 +95,17 @@ def test_the_finest_partition_on_deeper_problems(kind, positives, write):
     for at in Random(3).sample(range(len(G)), min(len(G), 6)):
         (fault,) = proved_in_single_members(problem, S, G[:at] + G[at + 1 :])
         assert fault.hypothesis == G[at]
+
+
+def test_dropping_shielded_rows_changes_no_verdict(monkeypatch):
+    monkeypatch.setattr(table, "_LONG_RANGE", 0)
+    random = Random(5)
+    for _ in range(200):
+        case = random_case(random, noise=0)
+        if case.members:
+            problem, S, G = case.problem(), case.jsons(case.S), case.jsons(case.G)
+            assert proved_in_single_members(problem, S, G) == [], case
+            assert proved_in_single_members(problem, S, G[1:])[0].kind == "missing"
 
 
 @pytest.fixture

@@ -46,8 +46,11 @@ def read_claim(claim: object, problem: Problem) -> Claim:
 
 
 def parse_claim(text: str, problem: Problem) -> Claim:
-    if re.match(r'\s*\{\s*["}]', text):
-        return _conjunctive(_fields(_json(text)), problem)
+    if re.match(r'\s*\{\s*["}]', text) or re.search(r'"[SG]"\s*:', text):
+        # A program may print other lines around its JSON. Blank lines keep the line numbers.
+        start = found.start() if (found := re.search(r"(?m)^[ \t]*\{", text)) else 0
+        body = "\n" * text.count("\n", 0, start) + text[start : text.rfind("}") + 1 or None]
+        return _conjunctive(_fields(_json(body)), problem)
     if problem.is_hypergraph and not re.search(r"[SG]\w*.*[:=]", text[:10_000]):
         return _hitting_sets(text, problem)
     return _conjunctive(positional.parse_boundaries(text, problem), problem)

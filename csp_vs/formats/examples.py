@@ -151,7 +151,9 @@ def _encode_columns(
     language = Language(tuple(attributes), options.spelling)
     remarks = []
     if merged:
-        remarks.append(f"spellings that differ in case or form are one value in {listing(merged)}")
+        remarks.append(
+            f"spellings that differ in case, form or a full stop are one value in {listing(merged)}"
+        )
     if decimal:
         remarks.append(f"decimals in {listing(decimal)} are plain values: try --kind interval")
     return language, np.array(encoded, language.point_type).T, remarks

@@ -19,8 +19,8 @@ _NAME = r"(?:(?P<S>S|(?i:specific))|(?P<G>G|(?i:general)))"
 _FILLER = (
     r"(?i:the|final|most|maximally|set|boundary|hypothes[ie]s|is|are|h|after|row|step|members?)"
 )
-_AROUND = rf"(?:{_FILLER}|[\d_ \t]|\[\d+\]|\([\w ,]*\)|\b[SG]\b)"
-_START = rf"(?:^|(?<=[;,}}\]>⟩] ))(?:{_FILLER}|[ \t*#-])*+"
+_AROUND = rf"(?:{_FILLER}|[\d_ \t'*]|\[\d+\]|\([\w ,]*\)|\b[SG]\b)"
+_START = rf"(?:^|(?<=[;,}}\]>⟩] ))(?:{_FILLER}|[ \t*#{{'-])*+"
 _LABEL = re.compile(rf"{_START}(?:(?P<lower>[sg])|{_NAME}){_AROUND}*(?:[:=]|$|(?=[<⟨\[{{]))")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|(?<![\w])'[^'\n]*+'"""
 _GROUP = re.compile(

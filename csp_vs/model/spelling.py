@@ -25,7 +25,7 @@ class Spelling:
         if text in self.missing:
             return attribute.size
         point = attribute.point(text)
-        if point is None or attribute.example(point) != text:
+        if point is None or (text.lower() != text.upper() and attribute.example(point) != text):
             alike = attribute.spellings.get(fold(text), [])
             if len(alike) == 1 and self._same(attribute, alike[0], text):
                 point = attribute.point(alike[0])

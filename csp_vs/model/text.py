@@ -26,12 +26,14 @@ def cell_text(cell: object) -> str:
 
 
 def trim(text: str) -> str:
-    return text.strip().strip("\ufeff\u200b").strip()
+    return text.strip().strip("\ufeff\u200b\0").strip()
 
 
 def normal_form(text: str) -> str:
-    """One spelling for texts that differ only in Unicode form, spacing or a trailing `.0`."""
+    """One spelling for texts that differ only in Unicode form, spacing, a last `.` or `.0`."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if text[-1:] == "." and text[-2:-1].isalpha():
+        return text[:-1]
     return text.partition(".")[0] if _WHOLE_FLOAT.fullmatch(text) else text
 
 
@@ -42,11 +44,12 @@ def fold(text: str) -> str:
 
 def parse_number(text: str) -> int | float | None:
     """The finite number that text spells. `1,234` could be two numbers, so it is none."""
-    text = unicodedata.normalize("NFKC", text).replace("−", "-")
-    if _DECIMAL_COMMA.fullmatch(text) and not _THOUSANDS.fullmatch(text):
-        text = text.replace(",", ".")
     if not _NUMBER.fullmatch(text):
-        return None
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")
+        if _DECIMAL_COMMA.fullmatch(text) and not _THOUSANDS.fullmatch(text):
+            text = text.replace(",", ".")
+        if not _NUMBER.fullmatch(text):
+            return None
     if text.lstrip("+-").isdigit():
         return int(text)
     number = float(text)

@@ -17,6 +17,9 @@ from csp_vs.model.packed import Packed
 from csp_vs.model.problem import present_points
 from csp_vs.runtime.budget import check_time
 
+#: These two shape the formulas, so they are part of the certificate format.
+_LONG_RANGE, _SHIELDS = 500, 200
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -38,7 +41,7 @@ class Table:
 
         No maximal hypothesis needs another: its parent would do as well.
         """
-        language = floor.language
+        language, negatives = floor.language, _unshielded(floor, negatives)
         found: list[tuple[int, int, int]] = []
         groups = []
         for at in range(len(language)) if floor.is_empty else floor.constraints:
@@ -140,3 +143,32 @@ class Table:
             parent=np.append(np.cumsum(scope) - 1, -1)[self.parent[kept]],
             rows=bits.select_columns(self.rows[inside], kept),
         )
+
+
+def _unshielded(floor: Hypothesis, negatives: Ints) -> Ints:
+    """Fewer rows with the same version space, where long ranges would make the table huge.
+
+    A row can go if every literal that rejects some kept row rejects it too.
+    """
+    language = floor.language
+    ranged = [at for at in floor.constraints if language[at].size > _LONG_RANGE]
+    if not ranged:
+        return negatives
+    distance = np.zeros(len(negatives), np.int64)
+    for at in ranged:
+        points, held = negatives[:, at].astype(np.int64), floor.constraints[at]
+        distance += np.abs(points - points.clip(bits.lowest(held), held.bit_length() - 1))
+    rows = negatives[np.argsort(distance, kind="stable")]
+    allowed = {at: language[at].literals.containing(c) for at, c in floor.constraints.items()}
+    for kept in range(_SHIELDS):
+        if kept >= len(rows):
+            break
+        check_time()
+        shielded = np.arange(kept + 1, len(rows))
+        for at, own in allowed.items():
+            literals = language[at].literals
+            against = own[literals.rejects(own, rows[kept : kept + 1, at])[0]]
+            loosest = against[~np.isin(literals.parent[against], against, kind="table")]
+            shielded = shielded[literals.rejects(loosest, rows[shielded, at]).all(axis=1)]
+        rows = np.delete(rows, shielded, axis=0)
+    return rows

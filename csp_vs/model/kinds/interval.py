@@ -44,7 +44,8 @@ class Interval(Attribute):
     @classmethod
     def suits(cls, texts: Sequence[str]) -> bool:
         """Mostly numbers is enough: a stray word is then an error, not a change of kind."""
-        return 2 * sum(parse_number(text) is not None for text in texts) > len(texts)
+        sample = texts[:1000]
+        return 2 * sum(parse_number(text) is not None for text in sample) > len(sample)
 
     @classmethod
     def from_values(cls, name: str, values: Sequence[str], declared: bool) -> Self:
