@@ -11,6 +11,7 @@ import csp_vs
 from csp_vs.formats.claims import parse_claim
 
 RIGHT = [
+    "S: Sunny Warm ? Strong ? ?\nG: Sunny ? ? ? ? ?\nG: ? Warm ? ? ? ?",
     "{'S': [['Sunny', 'Warm', '?', 'Strong', '?', '?']],"
     " 'G': [['Sunny', '?', '?', '?', '?', '?'], ['?', 'Warm', '?', '?', '?', '?']]}",
     'read 4 rows\n{"S": [{"Sky": "Sunny", "AirTemp": "Warm", "Wind": "Strong"}],\n'
@@ -71,14 +72,15 @@ def test_hitting_sets(cli, write, hypergraph):
         ("S: <Sunny, ?>\nG: <?>", "line 1"),
         ("G: <?, ?, ?, ?, ?, ?>", "found no S"),
         ('{"S": [], "G": [{"Mood": "x"}]}', "'Mood' is not an attribute"),
+        ("S: {}\nG1: <?>\nG2: <?>", "members or steps"),
         ('{"S": [], "G": [', "not valid JSON"),
         ('{"format": 2, "S": [], "G": []}', "format 2"),
-        (RIGHT[2] + "\nRainy ? ? ? ? ?", "line 3"),
+        (RIGHT[3] + "\nRainy ? ? ? ? ?", "line 3"),
     ],
 )
 def test_unreadable_claims(text, cause, cli, write):
     status, _, err = cli("verify", ENJOYSPORT, "--claim", write(text, "claim.txt"))
-    assert status == 2 and cause in err
+    assert (status, err.count("\n")) == (2, 1) and cause in err
 
 
 def test_what_we_print_is_a_valid_claim():

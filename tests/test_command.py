@@ -12,6 +12,7 @@ from reference import same
 
 import csp_vs
 from csp_vs.bench import generators
+from csp_vs.runtime import progress
 
 
 @pytest.fixture
@@ -129,3 +130,10 @@ def test_a_small_problem_loads_nothing_heavy(command):
         "assert not {'numba', 'sympy', 'matplotlib', 'loky', 'tqdm'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(terminal, cli, huge, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    assert ("proving" in cli("verify", huge).err) == terminal

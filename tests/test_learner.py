@@ -86,3 +86,20 @@ def test_the_oracle_on_its_own(solver):
 def test_an_unfit_solver_is_refused(name):
     with pytest.raises(csp_vs.Unsupported, match=name):
         csp_vs.Oracle(next(cases(7, 1)).problem(), name)
+
+
+def test_hypotheses_may_name_values_never_seen():
+    problem = csp_vs.read(
+        [{"x": 2, "c": "a", "y": "yes"}, {"x": 9, "c": "a", "y": "no"}], kind="interval"
+    )
+    oracle, space = csp_vs.Oracle(problem), csp_vs.learn(problem)
+    for hypothesis, fits in (
+        ({"x": {"lt": 5.5}}, True),
+        ({"x": {"lt": 12}}, False),
+        ({"c": "z"}, False),
+    ):
+        assert oracle.consistent(hypothesis) == (hypothesis in space) == fits
+    assert oracle.more_general({"x": {"lt": 6}}, {"x": {"le": 5}})
+    (before,) = space.G
+    (after,) = space.add([7, "a"], False).G
+    assert before > after and not after >= before

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from csp_vs.cli.arguments import parse
-from csp_vs.cli.status import BAD_INPUT, INTERRUPTED, UNDECIDED, notice
+from csp_vs.cli.status import BAD_INPUT, INTERRUPTED, UNDECIDED, notice, release_remarks
 from csp_vs.model.errors import CspVsError, Undecided
 
 
@@ -33,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(json.dumps({"verdict": "undecided", "reason": str(stop)}))
         return UNDECIDED
     except CspVsError as error:
+        release_remarks(show=False)
         notice(f"error: {error}")
         return BAD_INPUT
     except MemoryError:
@@ -45,6 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     finally:
+        release_remarks(show=True)
         signal.signal(signal.SIGTERM, previous)
     return status
 

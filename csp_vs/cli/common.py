@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Protocol
 
-from csp_vs.cli.status import notice
+from csp_vs.cli.status import remark
 from csp_vs.formats.options import Options
 from csp_vs.formats.reader import read
 from csp_vs.model.errors import InputError
@@ -32,7 +32,7 @@ def read_problem(args: Namespace) -> Problem:
                 raise InputError(f"--out would overwrite the input {path}")
     problem = read(args.data, **reading_options(args))
     for note in problem.notes:
-        notice(note)
+        remark(note)
     return problem
 
 

@@ -8,8 +8,8 @@ from functools import cache
 
 from csp_vs.cli.common import read_problem, show
 from csp_vs.cli.interview import interview
-from csp_vs.cli.status import DONE, UNDECIDED, notice
-from csp_vs.model.errors import Undecided
+from csp_vs.cli.status import DONE, UNDECIDED, notice, remark
+from csp_vs.model.errors import TooLarge, Undecided
 from csp_vs.model.text import counted, digits
 from csp_vs.runtime.budget import budget
 from csp_vs.space.base import Encoded, pac_bound
@@ -37,6 +37,10 @@ def count(args: Namespace) -> int:
             except Undecided as stop:
                 sizes[key] = None
                 notice(f"undecided ({title}): {stop}")
+            except TooLarge as error:
+                if key != "hypotheses":
+                    raise
+                notice(f"the {title} is not counted: {error}")
     shown = {key: None if size is None else digits(size) for key, size in sizes.items()}
     hypotheses, undecided = sizes.get("hypotheses"), None in sizes.values()
     examples = hypotheses and pac_bound(hypotheses, args.epsilon, args.delta)
@@ -57,9 +61,9 @@ def predict(args: Namespace) -> int:
     instances = Encoded.read(args.instances, space.problem, args.encoding)
     few = len(instances.points) <= _REASONS_UP_TO
     if args.reasons is None and not few:
-        notice(f"reasons are left out for over {_REASONS_UP_TO} instances: --reasons gives them")
+        remark(f"reasons are left out for over {_REASONS_UP_TO} instances: --reasons gives them")
     if gaps := int((instances.points == space.problem.language.missing).sum()):
-        notice(f"the instances have {counted(gaps, 'missing cell')}")
+        remark(f"the instances have {counted(gaps, 'missing cell')}")
     reasons = few if args.reasons is None else args.reasons
     with budget(args.timeout, args.jobs):
         answers = space.predict(instances, votes=args.votes, reasons=reasons, errors=args.errors)

@@ -43,7 +43,9 @@ def read_examples(grid: Grid, options: Options) -> Problem:
         names = _named_by_schema(names, columns, options)
     names = [name or ("label" if at == target else f"a{at + 1}") for at, name in enumerate(names)]
     labels, note = read_labels(body, target, names[target], options)
-    language, points, remarks = _encode_columns(body, columns, names, options)
+    language, points, merged, decimal = _encode_columns(body, columns, names, options)
+    notes += [note, *[f"like spellings are one value in {listing(merged)}"] * bool(merged)]
+    advice = f"decimals in {listing(decimal)} are plain values: try --kind interval"
     return Problem(
         language,
         points,
@@ -51,7 +53,7 @@ def read_examples(grid: Grid, options: Options) -> Problem:
         options.terms,
         target=names[target],
         columns=tuple(names[at] for at in used),
-        notes=(", ".join([*notes, note]), *remarks),
+        notes=(", ".join(notes), *[advice] * bool(decimal)),
     )
 
 
@@ -130,7 +132,8 @@ def _named_by_schema(names: list[str], columns: list[int], options: Options) -> 
 
 def _encode_columns(
     body: Grid, columns: list[int], names: list[str], options: Options
-) -> tuple[Language, Ints, list[str]]:
+) -> tuple[Language, Ints, list[str], list[str]]:
+    """Also names the attributes in which spellings were merged, and those that hold decimals."""
     schema = {_find_declared(name, names): a for name, a in options.declared.attributes.items()}
     attributes, encoded, decimal, merged = [], [], [], []
     for at in columns:
@@ -149,14 +152,7 @@ def _encode_columns(
         if isinstance(attribute, Value) and not attribute.declared and _has_decimals(present):
             decimal.append(attribute.name)
     language = Language(tuple(attributes), options.spelling)
-    remarks = []
-    if merged:
-        remarks.append(
-            f"spellings that differ in case, form or a full stop are one value in {listing(merged)}"
-        )
-    if decimal:
-        remarks.append(f"decimals in {listing(decimal)} are plain values: try --kind interval")
-    return language, np.array(encoded, language.point_type).T, remarks
+    return language, np.array(encoded, language.point_type).T, merged, decimal
 
 
 def _find_declared(name: str, names: list[str]) -> int:

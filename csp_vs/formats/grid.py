@@ -14,6 +14,7 @@ from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.text import trim
 from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.progress import progress
 
 _CHUNK_CELLS = 1 << 15
 
@@ -48,14 +49,16 @@ class Grid:
             limits.require_at_most(len(numbers), limits.DISTINCT_VALUES, "distinct values")
             require_size(len(lines), widest)
 
-        for line, row in rows:
-            chunk += row
-            lengths.append(len(row))
-            lines.append(line)
-            if len(row) > widest:
-                widest = len(row)
-            if len(chunk) > _CHUNK_CELLS:
-                flush()
+        with progress("reading", "cells") as advance:
+            for line, row in rows:
+                chunk += row
+                lengths.append(len(row))
+                lines.append(line)
+                if len(row) > widest:
+                    widest = len(row)
+                if len(chunk) > _CHUNK_CELLS:
+                    advance(len(chunk))
+                    flush()
         flush()
 
         trimmed: dict[str, int] = defaultdict(count(1).__next__, {"": 0})

@@ -31,27 +31,38 @@ _NUMPY_NOISE = re.compile(r"""np\.\w+\(('[^']*'|"[^"]*"|[^()]*)\)|,? ?dtype=['"<
 
 
 def parse_boundaries(text: str, problem: Problem) -> dict[str, list[Any]]:
-    sections: dict[str, list[tuple[int, str]]] = {}
-    current: list[tuple[int, str]] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        line = (
-            _NUMPY_NOISE.sub(r"\1", line.strip())
-            if "np." in line or "dtype" in line
-            else line.strip()
-        )
-        start = 0
-        for label in _LABEL.finditer(line) if _LABEL.match(line) else ():
-            current.append((number, line[start : label.start()].rstrip(";, ")))
-            name = (label["lower"] or ("S" if label["S"] else "G")).upper()
-            current, start = [], label.end()
-            sections[name] = current
-        current.append((number, line[start:].strip()))
+    sections = _sections(text)
     if not sections and re.search(r"(?i)\bcollapse|\bis empty\b|\bno consistent\b", text):
         return {"S": [], "G": []}
     for name in "SG":
         if name not in sections:
             raise InputError(f"found no {name}: start each boundary with a line `S:` or `G:`")
     return {name: list(_members(lines, problem)) for name, lines in sections.items()}
+
+
+def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
+    """The numbered lines under the last label of each boundary. A repeated label continues it."""
+    sections: dict[str, list[tuple[int, str]]] = {}
+    doubts: dict[str, str] = {}
+    current: list[tuple[int, str]] = []
+    previous = ""
+    for number, raw in enumerate(text.split("\n"), 1):
+        line, start = _NUMPY_NOISE.sub(r"\1", raw).strip(), 0
+        for label in _LABEL.finditer(line) if _LABEL.match(line) else ():
+            current.append((number, line[start : label.start()].rstrip(";, ")))
+            name, start = (label["lower"] or ("S" if label["S"] else "G")).upper(), label.end()
+            if label.group() != previous:
+                current = sections[name] = []
+                in_series = re.sub(r"\d+", "", label.group()) == re.sub(r"\d+", "", previous)
+                doubts[name] = f"line {number}" if in_series else ""
+            previous = label.group()
+        current.append((number, line[start:].strip()))
+    for name, place in doubts.items():
+        if place:
+            raise InputError(
+                f"{place}: numbered labels could be members or steps: list the final {name} alone"
+            )
+    return sections
 
 
 def _members(lines: list[tuple[int, str]], problem: Problem) -> Iterator[Any]:

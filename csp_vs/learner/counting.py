@@ -13,6 +13,7 @@ from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.kernel import charge
+from csp_vs.runtime.progress import progress
 
 #: Kernel steps before a diagram is tried. Diagrams win on short edges and lose on long ones.
 _PATIENCE_SHORT_EDGES, _PATIENCE_LONG_EDGES = 1 << 26, 1 << 33
@@ -26,19 +27,27 @@ def count_part(
     short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
     patience: float = _PATIENCE_SHORT_EDGES if short else _PATIENCE_LONG_EDGES
     search, total = Search(part, job), 0
-    for partial in search:
-        total += partial
-        if stop_above is not None and total > stop_above:
-            break
-        if search.work > patience:
-            from csp_vs.learner.diagram import Diagram, OutOfNodes
-
-            try:
-                diagram = Diagram(part)
-                return diagram.count(diagram.minimal() if minimal else None)
-            except OutOfNodes:
+    with progress("counting", "slices") as advance:
+        for partial in search:
+            total += partial
+            advance(1)
+            if stop_above is not None and total > stop_above:
+                break
+            if search.work > patience:
+                if (count := _count_by_diagram(part, minimal)) is not None:
+                    return count
                 patience = float("inf")
     return total
+
+
+def _count_by_diagram(part: Hypergraph, minimal: bool) -> int | None:
+    from csp_vs.learner.diagram import Diagram, OutOfNodes
+
+    try:
+        diagram = Diagram(part)
+        return diagram.count(diagram.minimal() if minimal else None)
+    except OutOfNodes:
+        return None
 
 
 class Counter:

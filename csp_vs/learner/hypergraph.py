@@ -38,24 +38,24 @@ class Hypergraph:
 
         Counting needs every literal. G needs only the useful: those first to reject some row.
         """
-        language = floor.language
-        if (covered := floor.coverage(negatives)).any():
-            # One empty edge says it all: nothing is consistent.
-            nothing = Vertices.of(language, [])
-            return cls(language, nothing, bits.from_masks([0], 0), np.flatnonzero(covered)[:1])
-        vertices = Vertices.above(floor)
+        language, vertices = floor.language, Vertices.above(floor)
         origin = thinned(vertices, negatives)
         if len(origin) < len(negatives):
             negatives = negatives[origin]
-        if useful_only:
+        if useful_only and len(vertices.parent) > len(language):
             vertices = vertices.select(vertices.first_to_reject(language, negatives))
         size = len(negatives) * len(vertices.parent)
         limits.require_at_most(size, limits.MATRIX_BITS, "negative rows × literals")
-        graph = cls(language, vertices, _rejecting(vertices, negatives), origin).reduced()
-        if useful_only and graph.has_chains:
-            remaining = negatives[np.searchsorted(origin, graph.origin)]
-            graph = graph.restricted(vertices.first_to_reject(language, remaining))
-        return graph
+        edges = _rejecting(vertices, negatives)
+        # One empty edge says it all: nothing is consistent.
+        kept = slice(None) if (filled := edges.any(axis=1)).all() else [int(np.argmin(filled))]
+        graph = cls(language, vertices, edges[kept], origin[kept]).reduced()
+        if not useful_only:
+            return graph
+        if not graph.has_chains:
+            return graph.restricted(bits.unpack(np.bitwise_or.reduce(edges)[None], len(graph))[0])
+        remaining = negatives[np.searchsorted(origin, graph.origin)]
+        return graph.restricted(vertices.first_to_reject(language, remaining))
 
     @classmethod
     def of_language(cls, language: Language) -> "Hypergraph":
@@ -95,11 +95,8 @@ class Hypergraph:
         return Packed(self.language, self.atoms, words)
 
     def hypothesis(self, vertices: Iterable[int]) -> Hypothesis:
-        constraints: dict[int, int] = {}
-        for vertex in vertices:
-            at = int(self.attribute[vertex])
-            constraints[at] = constraints.get(at, -1) & self.constraint(vertex)
-        return Hypothesis(self.language, constraints)
+        atoms = ((int(self.attribute[vertex]), self.constraint(vertex)) for vertex in vertices)
+        return Hypothesis.of_atoms(self.language, atoms)
 
     def by_attribute(self) -> Iterator[tuple[int, slice]]:
         """Each attribute that has vertices, and their range."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,6 +38,14 @@ class Hypothesis:
             pairs = sorted(constraints.items())
             self.constraints = {at: c for at, c in pairs if c != attributes[at].any}
 
+    @classmethod
+    def of_atoms(cls, language: Language, atoms: Iterable[tuple[int, int]]) -> Hypothesis:
+        """The conjunction of (attribute, constraint) pairs, perhaps several on one attribute."""
+        constraints: dict[int, int] = {}
+        for at, constraint in atoms:
+            constraints[at] = constraints.get(at, -1) & constraint
+        return cls(language, constraints)
+
     def constraint(self, index: int) -> int:
         return 0 if self.is_empty else self.constraints.get(index, self.language[index].any)
 
@@ -69,11 +77,12 @@ class Hypothesis:
         """The hypothesis that covers what both do."""
         if self.is_empty or other.is_empty:
             return self.language.empty
-        both = {at: c & self.constraint(at) for at, c in other.constraints.items()}
-        return Hypothesis(self.language, self.constraints | both)
+        return self.of_atoms(self.language, [*self.constraints.items(), *other.constraints.items()])
 
     def __ge__(self, other: Hypothesis) -> bool:
-        other = self.language.hypothesis(other)
+        if other.language is not self.language:
+            language = self.language.able_to_say(other)
+            return language.hypothesis(self) >= language.hypothesis(other)
         if self.is_empty or other.is_empty:
             return other.is_empty
         return not any(other.constraint(at) & ~c for at, c in self.constraints.items())

@@ -156,3 +156,10 @@ class Language:
         for at, data in constraints:
             named.setdefault(at, []).extend(x for x in self[at].values_named(data) if x != "?")
         return self.widened(named)
+
+    def able_to_say(self, *hypotheses: object) -> "Language":
+        """This language, widened by any unseen values that the hypotheses name."""
+        foreign = (h for h in hypotheses if getattr(h, "language", None) is not self)
+        spelt = (h.to_json() if isinstance(h, Hypothesis) else h for h in foreign)
+        given = [self.constraints_given(data) for data in spelt if data is not None]
+        return self.naming(pair for own in given for pair in own.items()) if given else self

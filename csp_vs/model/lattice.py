@@ -62,7 +62,7 @@ def loosened(hypothesis: Hypothesis, negatives: Ints) -> Hypothesis:
         for chain in np.split(own, np.flatnonzero(literals.parent[own] < 0)[1:]):
             chains.append((at, chain))
             rejections += literals.rejects(chain[-1:], negatives[:, at])[:, 0]
-    constraints: dict[int, int] = {}
+    atoms = []
     for at, chain in chains:
         literals, column = language[at].literals, negatives[:, at]
         rejections -= literals.rejects(chain[-1:], column)[:, 0]
@@ -70,5 +70,5 @@ def loosened(hypothesis: Hypothesis, negatives: Ints) -> Hypothesis:
         if blocking.any():
             enough = chain[literals.rejection_counts(blocking)[chain] == blocking.sum()]
             rejections += literals.rejects(enough[:1], column)[:, 0]
-            constraints[at] = constraints.get(at, -1) & literals.constraint(enough[0])
-    return Hypothesis(language, constraints)
+            atoms.append((at, literals.constraint(enough[0])))
+    return Hypothesis.of_atoms(language, atoms)

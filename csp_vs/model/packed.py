@@ -42,11 +42,8 @@ class Packed:
     def __iter__(self) -> Iterator[Hypothesis]:
         for start in range(0, len(self), 1024):
             for mask in bits.to_masks(self.words[start : start + 1024]):
-                constraints: dict[int, int] = {}
-                for index in bits.elements(mask):
-                    at, constraint = self.atoms[index]
-                    constraints[at] = constraints.get(at, -1) & constraint
-                yield Hypothesis(self.language, constraints)
+                atoms = map(self.atoms.__getitem__, bits.elements(mask))
+                yield Hypothesis.of_atoms(self.language, atoms)
 
     def select(self, rows: slice | Bools | Ints) -> "Packed":
         return replace(self, words=self.words[rows])

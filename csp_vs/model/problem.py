@@ -143,7 +143,7 @@ class Problem:
 
     def require_conjunctive(self, job: str) -> None:
         if self.terms is not None:
-            raise Unsupported(f"{job} is not supported for DNF (--terms)")
+            raise not_for_dnf(job)
 
     def summary(self) -> str:
         positives, missing = int(self.labels.sum()), int(self.missing_counts.sum())
@@ -160,3 +160,7 @@ class Problem:
 def present_points(column: Ints, attribute: Attribute) -> Bools:
     """Flags for the points, and last for "missing", that occur in a column."""
     return np.bincount(column, minlength=attribute.size + 1) > 0
+
+
+def not_for_dnf(job: str) -> Unsupported:
+    return Unsupported(f"{job} is not supported for DNF (--terms)")

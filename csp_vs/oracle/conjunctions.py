@@ -17,12 +17,13 @@ class Oracle:
 
     def __init__(self, problem: Problem, solver: str | None = None) -> None:
         problem.require_conjunctive("Oracle, unlike DnfOracle,")
+        self._problem = problem
         self._language, self._name = problem.language, choose_solver(solver)
         self.cnf, self.term = encode(problem)
         self._solver = Solver(self.cnf.clauses, self._name)
 
     def add(self, instance: Ints, positive: bool) -> None:
-        """Take in one more encoded row."""
+        """Take in one more encoded row. Later questions must keep to the values already known."""
         units = [[literal] for literal in self.term.covering(instance)]
         clauses = units if positive else list(self.term.rejecting(instance[None]))
         self.cnf.clauses += clauses
@@ -31,7 +32,16 @@ class Oracle:
     def is_empty(self) -> bool:
         return not self._solver.solve()
 
+    def _able_to_say(self, *hypotheses: object) -> "Oracle":
+        """A value that no row has needs a variable of its own."""
+        language = self._language.able_to_say(*hypotheses)
+        return (
+            self if language is self._language else Oracle(self._problem.over(language), self._name)
+        )
+
     def consistent(self, hypothesis: object) -> bool:
+        if (wider := self._able_to_say(hypothesis)) is not self:
+            return wider.consistent(hypothesis)
         return self._solver.solve(self.term.exactly(self._language.hypothesis(hypothesis)))
 
     def some_member(self, instance: Ints, covers: bool) -> bool:
@@ -43,6 +53,8 @@ class Oracle:
 
     def more_general(self, a: object, b: object) -> bool:
         """Whether a is at least as general as b: nothing is accepted by b and refused by a."""
+        if (wider := self._able_to_say(a, b)) is not self:
+            return wider.more_general(a, b)
         solver, first, second = self._order
         a, b = self._language.hypothesis(a), self._language.hypothesis(b)
         return not solver.solve(first.exactly(a) + second.exactly(b))

@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 ALLOWANCE = 100_000
 _CHEAP = 40_000
 #: Sets of up to this many words get a kernel of their own, which keeps them in registers.
-_UNROLLED_WORDS = 5
+_UNROLLED_WORDS = 8
 
 _cheap_work: ContextVar[list[int] | None] = ContextVar("cheap_work", default=None)
 

@@ -20,7 +20,7 @@ from csp_vs.model.packed import Packed
 from csp_vs.oracle.noise import fewest_rows_to_drop, within_errors
 from csp_vs.render.learned import Learned, learned_text
 from csp_vs.runtime.budget import budget, check_time
-from csp_vs.runtime.kernel import only_if_cheap
+from csp_vs.runtime.kernel import charge, only_if_cheap
 from csp_vs.space import by_solver, questions, sampling
 from csp_vs.space.base import Listed, Space, Status
 from csp_vs.space.classifier import Classifier
@@ -91,6 +91,7 @@ class VersionSpace(Space):
     def count_if_cheap(self) -> int | None:
         try:
             with only_if_cheap():
+                charge(self.problem.points.size // 20)
                 return VersionSpace(self.problem).count()
         except (Undecided, InputError):
             return None
@@ -101,11 +102,7 @@ class VersionSpace(Space):
             yield member
 
     def __contains__(self, hypothesis: object) -> bool:
-        problem = self.problem
-        if hypothesis is not None:
-            data = hypothesis.to_json() if isinstance(hypothesis, Hypothesis) else hypothesis
-            given = {} if data is None else problem.language.constraints_given(data)
-            problem = problem.over(problem.language.naming(given.items()))
+        problem = self.problem.over(self.problem.language.able_to_say(hypothesis))
         return problem.first_error(problem.language.hypothesis(hypothesis)) is None
 
     @cached_property

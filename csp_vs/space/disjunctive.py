@@ -8,9 +8,10 @@ import numpy as np
 from csp_vs.learner.dnf import ExplicitDnf
 from csp_vs.model.bits import Ints
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.errors import Collapsed, TooLarge, Unsupported
+from csp_vs.model.errors import Collapsed, TooLarge
 from csp_vs.model.label import Label
 from csp_vs.model.lattice import loosened
+from csp_vs.model.problem import not_for_dnf
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
 from csp_vs.render.learned import LearnedDnf, dnf_text
 from csp_vs.runtime.budget import budget
@@ -105,20 +106,17 @@ class DnfSpace(Space):
         except TooLarge as error:
             return shown._replace(not_listed=str(error))
 
-    def _refuse(self, job: str) -> NoReturn:
-        raise Unsupported(f"{job} is not supported for DNF (--terms)")
-
     def ask(self, *_: Any, **__: Any) -> NoReturn:
-        self._refuse("ask")
+        raise not_for_dnf("ask")
 
     def sample(self, *_: Any, **__: Any) -> NoReturn:
-        self._refuse("sample")
+        raise not_for_dnf("sample")
 
     def explain(self, *_: Any, **__: Any) -> NoReturn:
-        self._refuse("explain")
+        raise not_for_dnf("explain")
 
     def repair(self, *_: Any, **__: Any) -> NoReturn:
-        self._refuse("repair")
+        raise not_for_dnf("repair")
 
     def __repr__(self) -> str:
         return "".join(dnf_text(self.learned(), limit=20)).rstrip()

@@ -100,10 +100,9 @@ class Table:
         return loosest
 
     def hypothesis(self, language: Language, literals: Ints | list[int]) -> Hypothesis:
-        constraints: dict[int, int] = {}
-        for at, index in zip(self.attribute[literals].tolist(), self.index[literals].tolist()):
-            constraints[at] = constraints.get(at, -1) & language[at].literals.constraint(index)
-        return Hypothesis(language, constraints)
+        pairs = zip(self.attribute[literals].tolist(), self.index[literals].tolist())
+        atoms = ((at, language[at].literals.constraint(index)) for at, index in pairs)
+        return Hypothesis.of_atoms(language, atoms)
 
     def sets_of(self, members: Packed) -> tuple[Words, Bools]:
         """Each member's set, and whether it has a constraint that these literals cannot make."""

@@ -21,7 +21,9 @@ def read(source: Source, options: Options) -> Grid:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"this is not a readable workbook: {error}") from None
     tables = [name for name, sheet in sheets.items() if sheet.width > 1] or list(sheets)[:1]
