@@ -73,6 +73,11 @@ def test_hitting_sets(cli, write, hypergraph):
         ("G: <?, ?, ?, ?, ?, ?>", "found no S"),
         ('{"S": [], "G": [{"Mood": "x"}]}', "'Mood' is not an attribute"),
         ("S: {}\nG1: <?>\nG2: <?>", "members or steps"),
+        ('{"S": [], "G": [{"Sky": "Sunny", "Sky": "Rainy"}]}', "twice"),
+        ('{"S": [], "G": [{"Sky": "Sunny", "sky": "Rainy"}]}', "twice"),
+        (RIGHT[3] + "\nRainy, Cold, High, Strong, Warm, Change", "line 3"),
+        (RIGHT[3] + " <Rainy", "line 2"),
+        ("Error: the input is empty", "found no S"),
         ('{"S": [], "G": [', "not valid JSON"),
         ('{"format": 2, "S": [], "G": []}', "format 2"),
         (RIGHT[3] + "\nRainy ? ? ? ? ?", "line 3"),
@@ -96,3 +101,10 @@ def test_what_we_print_is_a_valid_claim():
         )
         for text in [as_json, named, *[repr(space)] * (len(case.G) <= 20)]:
             assert csp_vs.verify(problem, parse_claim(text, problem)), text
+
+
+def test_one_and_true_are_different_values(write):
+    problem = csp_vs.read(write("1,p,yes\ntrue,p,no\n"))
+    claim = {"S": [{"a1": 1, "a2": "p"}], "G": [{"a1": True}]}
+    for given in (claim, write(json.dumps(claim), "claim.json")):
+        assert csp_vs.verify(problem, given).verdict == "refuted"

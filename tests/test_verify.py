@@ -3,15 +3,19 @@
 from random import Random
 
 import pytest
-from reference import at_least, covers, random_case
+from reference import KINDS, at_least, covers, random_case
 
 import csp_vs
 from csp_vs.bench import generators
 from csp_vs.formats.claims import read_claim
 from csp_vs.learner.general import GeneralBoundary
+from csp_vs.model import bits
 from csp_vs.model.claim import Claim
+from csp_vs.oracle.solver import Solver
 from csp_vs.verification import enumeration, proof, table
+from csp_vs.verification.formulas import unclaimed_in
 from csp_vs.verification.inspection import Inspection
+from csp_vs.verification.partition import Cube, Part
 from csp_vs.verification.verify import learned_claim
 
 
@@ -95,6 +99,30 @@ def test_the_finest_partition_on_deeper_problems(kind, positives, write):
     for at in Random(3).sample(range(len(G)), min(len(G), 6)):
         (fault,) = proved_in_single_members(problem, S, G[:at] + G[at + 1 :])
         assert fault.hypothesis == G[at]
+
+
+@pytest.mark.parametrize("kinds", [("interval",), ("tree",), KINDS], ids="+".join)
+def test_each_member_is_a_model_of_every_cube_that_holds_it(kinds):
+    """Whatever the splits. A cube may name a literal far looser than the member's own."""
+    random = Random(6)
+    for _ in range(150):
+        case = random_case(random, kinds, noise=0)
+        problem = case.problem()
+        for own, members in Inspection(problem, learned_claim(problem)).factors:
+            for has in bits.unpack(members, len(own)).tolist():
+                fixed = [x for x in range(len(own)) if random.random() < 0.4]
+                cube = Cube(
+                    tuple(x for x in fixed if has[x]), tuple(x for x in fixed if not has[x])
+                )
+                with Solver(unclaimed_in(own, Part(cube, members[:0])).clauses) as solver:
+                    assert solver.solve([x + 1 if on else -x - 1 for x, on in enumerate(has)]), case
+
+
+def test_a_claim_cannot_widen_the_language_that_judges_it():
+    problem = csp_vs.read([{"a": "x", "label": "no"}])
+    assert csp_vs.verify(problem, {"S": [None], "G": [None]})
+    with pytest.raises(csp_vs.InputError, match="no row has"):
+        csp_vs.verify(problem, {"S": [None], "G": [{"a": "zzz"}]})
 
 
 def test_dropping_shielded_rows_changes_no_verdict(monkeypatch):

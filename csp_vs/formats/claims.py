@@ -22,7 +22,7 @@ from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import mention
+from csp_vs.model.text import cell_text, mention, parse_number
 from csp_vs.runtime.budget import check_time
 
 _Pair = tuple[Any, Any]
@@ -78,13 +78,18 @@ def _json(text: str) -> Any:
     shared: dict[_Pair, _Pair] = {}
 
     def as_object(pairs: list[_Pair]) -> _Object:
+        if len(dict(pairs)) < len(pairs):
+            raise InputError(f"an object has a key twice: {mention([key for key, _ in pairs])}")
         try:
             return _Object(map(shared.setdefault, pairs, pairs))
         except TypeError:  # A list is among the values.
             return _Object(pairs)
 
     try:
-        return json.loads(text, object_pairs_hook=as_object)
+        # Numbers stay text, as in a table. As numbers, 1 and true would be taken for equal.
+        return json.loads(text, object_pairs_hook=as_object, parse_int=str, parse_float=str)
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not valid JSON: {error}") from None
 
@@ -95,7 +100,7 @@ def _frozen(data: Any, depth: int = 0) -> Any:
     if isinstance(data, _Object | Mapping):
         return _Object((key, _frozen(value, depth + 1)) for key, value in dict(data).items())
     is_list = isinstance(data, list | tuple | set | frozenset)
-    return tuple(_frozen(item, depth + 1) for item in data) if is_list else data
+    return tuple(_frozen(item, depth + 1) for item in data) if is_list else cell_text(data)
 
 
 def _thawed(data: Any, depth: int = 0) -> Any:
@@ -115,8 +120,8 @@ def _fields(claim: Any) -> dict[str, Any]:
         fields = dict(zip("SG", claim))
     else:
         raise InputError(f"a claim needs S and G, not {mention(claim)}")
-    version = fields.get("format", RESULT_FORMAT)
-    if isinstance(version, int) and version > RESULT_FORMAT:
+    version = parse_number(str(fields.get("format")))
+    if version is not None and version > RESULT_FORMAT:
         raise InputError(f"format {mention(version)} is not known: upgrade csp-vs")
     return fields
 
@@ -171,6 +176,10 @@ class _Numbered:
         for name, data in self.pairs:
             at, hypothesis = language.index(name), language.hypothesis({name: data})
             atoms.append((at, hypothesis.constraint(at)))
+        if len({name for name, _ in self.pairs}) > len({at for at, _ in atoms}):
+            cells = self._rows * len(language) + np.array([at for at, _ in atoms])[self._ids]
+            if len(np.unique(cells)) < len(cells):
+                raise InputError("a member names an attribute twice, in two spellings")
         words = _words(self._rows, self._ids, self._count, len(atoms))
         void = bits.pack(np.array([[not constraint for _, constraint in atoms]], np.bool_))
         empty = (words & void).any(axis=1)

@@ -15,6 +15,7 @@ from csp_vs.model.text import cell_text, fold, mention
 
 _EMPTY_MARKS = {"0", "o", "@", "∅", "ø", "φ", "phi", "none", "null"}
 _NOTHING = re.compile(r"(?i)[\s{}\[\]()]*(|set|empty|none|collapsed)[\s{}\[\]().]*")
+_COLLAPSE = re.compile(r"(?i)\bcollapse[sd]\b|version space is empty|no consistent hypothes")
 _NAME = r"(?:(?P<S>S|(?i:specific))|(?P<G>G|(?i:general)))"
 _FILLER = (
     r"(?i:the|final|most|maximally|set|boundary|hypothes[ie]s|is|are|h|after|row|step|members?)"
@@ -32,7 +33,7 @@ _NUMPY_NOISE = re.compile(r"""np\.\w+\(('[^']*'|"[^"]*"|[^()]*)\)|,? ?dtype=['"<
 
 def parse_boundaries(text: str, problem: Problem) -> dict[str, list[Any]]:
     sections = _sections(text)
-    if not sections and re.search(r"(?i)\bcollapse|\bis empty\b|\bno consistent\b", text):
+    if not sections and _COLLAPSE.search(text):
         return {"S": [], "G": []}
     for name in "SG":
         if name not in sections:
@@ -76,11 +77,14 @@ def _members(lines: list[tuple[int, str]], problem: Problem) -> Iterator[Any]:
                     yield _member(bare.strip("{}"), problem)
         return
     number, read_to = lines[0][0], 0
+    values = {value for attribute in problem.language for value in attribute.spellings}
     for group in [*groups, None]:
         gap = text[read_to : group.start() if group else len(text)]
-        if stray := re.search(r".*[?…].*|.*\.\.\..*", gap):
-            line = number + gap.count("\n", 0, stray.start())
-            raise InputError(f"line {line}: cannot read {mention(stray.group())} as a member")
+        for offset, stray in enumerate(gap.split("\n")):
+            if _may_be_member(stray, values, len(problem.language)):
+                raise InputError(
+                    f"line {number + offset}: cannot read {mention(stray)} as a member"
+                )
         number += gap.count("\n")
         if group is None:
             return
@@ -89,6 +93,14 @@ def _members(lines: list[tuple[int, str]], problem: Problem) -> Iterator[Any]:
             with located(f"line {number}"):
                 yield _member(inside, problem)
         number, read_to = number + group.group().count("\n"), group.end()
+
+
+def _may_be_member(text: str, values: set[str], attributes: int) -> bool:
+    """Text between brackets is passed over only if no member could be lost with it."""
+    if not text.strip(" ,;{}[]()"):
+        return False
+    known = sum(fold(word) in values for word in re.findall(r"""[^\s,;'"{}\[\]()]+""", text))
+    return 2 * known >= attributes or bool(re.search(r"[?…<⟨⟩]|(?<![-=])>|\.\.\.", text))
 
 
 def _member(text: str, problem: Problem) -> dict[str, Any] | None:

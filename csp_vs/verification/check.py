@@ -57,8 +57,8 @@ def check(location: Location, *, timeout: float | None = None, jobs: int | None 
 def _check(folder: Path, digests: dict[str, str]) -> Verdict:
     problem = problem_from_json(_load(folder, certificate.PROBLEM))
     claim = read_claim(folder / certificate.CLAIM, problem)
-    problem = problem.over(claim.language)
     inspection = Inspection(problem, claim)
+    problem = inspection.problem
     if faults := inspection.faults or inspection.faults_once_proved():
         return Verdict("refuted", "certificate", claim.G_size, tuple(faults), problem=problem)
     if not inspection.floor.is_empty:

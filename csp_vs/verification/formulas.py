@@ -44,14 +44,16 @@ def unclaimed_in(table: Table, part: Part) -> Cnf:
     cnf.clauses += _clauses(table.loosest(table.rows[unrejected]) & undecided, 1)
 
     # Loosening a present literal away would let in some negative row. Such a row passes the
-    # literal's parent, and every literal that the hypothesis has elsewhere.
+    # literal's parent, and every literal that the hypothesis has elsewhere. What rejects it may be
+    # the literal itself or any tighter one.
     for literal in present:
         elsewhere = np.ones(size, np.bool_)
         elsewhere[literal : table.subtree_end[literal]] = False
         passed = fixed & elsewhere
         if table.parent[literal] >= 0:
             passed[table.parent[literal]] = True
-        rows = table.rows[~(table.rows & bits.pack(passed[None])).any(axis=1) & ~unrejected]
+        passing = ~(table.rows & bits.pack(passed[None])).any(axis=1)
+        rows = table.rows[passing & (table.rows & bits.pack(~elsewhere[None])).any(axis=1)]
         row, rejecting = np.nonzero(table.loosest(rows) & undecided & elsewhere)
         first = cnf.variables + 1
         cnf.variables += len(rows)

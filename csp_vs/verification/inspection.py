@@ -36,7 +36,8 @@ class Inspection:
     factors: list[Factor] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        problem, language = self.problem, self.problem.language
+        given, language = self.problem.language, self.claim.language
+        problem = self.problem = self.problem.over(language)
         columns = zip(problem.positives.T, language)
         seen = (a.closure(bits.from_flags(present_points(column, a))) for column, a in columns)
         guess = dict(enumerate(seen)) if len(problem.positives) else None
@@ -46,6 +47,8 @@ class Inspection:
         collapsed = self.floor.coverage(problem.negatives).any()
         found = self._collapse_faults() if collapsed else chain(self._S_faults(), self._G_faults())
         self.faults = list(islice(found, MOST_FAULTS))
+        if language is not given and not self.faults:
+            raise names_unseen_values()
 
     def _collapse_faults(self) -> Iterator[Fault]:
         claim = self.claim
@@ -73,8 +76,11 @@ class Inspection:
         empty, listed = claim.language.empty, claim.G_size > claim.empties
         if claim.empties > 1:
             yield Fault("duplicate", "G", empty)
-        if claim.empties and (listed or not self.floor.is_empty):
+        if claim.empties and not self.floor.is_empty:
             yield self._flaw(empty)
+        elif claim.empties and listed and self.problem.first_error(claim.member({})) is None:
+            # Were that member inconsistent, it would be a fault in its own right.
+            yield Fault("not_maximal", "G", empty, witness=claim.member({}))
         if not listed:
             self.factors = [Factor(table, table.rows[:0])]
             return
@@ -115,7 +121,7 @@ class Inspection:
         if fault := self._inconsistency("G", member):
             return fault
         if member.is_empty:
-            return Fault("not_maximal", "G", member, witness=self.claim.member({}))
+            return _unexplained()
         looser = loosened(member, self.problem.negatives)
         return (
             Fault("not_maximal", "G", member, witness=looser)
@@ -135,6 +141,11 @@ class Inspection:
         """If nothing else is consistent, ∅ is G, and a claim of collapse is wrong."""
         lacks_empty = self.floor.is_empty and not self.claim.G_size
         return [Fault("missing", "G", self.floor)] if lacks_empty else []
+
+
+def names_unseen_values() -> InputError:
+    """Such a claim is judged in a wider language, which may refute it but must not vouch for it."""
+    return InputError("the claim names a value that no row has: declare the domains with --schema")
 
 
 def _unexplained() -> Fault:

@@ -18,7 +18,7 @@ from csp_vs.runtime.files import Location
 from csp_vs.verification import enumeration
 from csp_vs.verification.certificate import recording
 from csp_vs.verification.disjunctions import dnf_faults, space_faults
-from csp_vs.verification.inspection import Inspection
+from csp_vs.verification.inspection import Inspection, names_unseen_values
 from csp_vs.verification.proof import prove
 from csp_vs.verification.verdict import MOST_FAULTS, Fault, Verdict
 
@@ -50,9 +50,9 @@ def verify(
             if problem.terms is not None:
                 return _verify_dnf(problem, claim, solver)
             stated = learned_claim(problem) if claim is None else read_claim(claim, problem)
-            size, problem = stated.G_size, problem.over(stated.language)
-            method, faults = _examine(Inspection(problem, stated), name, certificate, scheduler)
-            return _verdict(problem, method, size, faults)
+            size, inspection = stated.G_size, Inspection(problem, stated)
+            method, faults = _examine(inspection, name, certificate, scheduler)
+            return _verdict(inspection.problem, method, size, faults)
     except Undecided as stop:
         return Verdict("undecided", "partition", size, reason=str(stop))
 
@@ -96,6 +96,7 @@ def _examine(
 
 def _verify_dnf(problem: Problem, claim: object, solver: str | None) -> Verdict:
     stated = None if claim is None else read_dnf_claim(claim, problem)
+    given = problem.language
     problem = problem.over(stated.language) if stated else problem
     if problem.terms == "min":
         oracle = fewest_terms(problem, solver) or DnfOracle(problem, 1, solver)
@@ -111,4 +112,6 @@ def _verify_dnf(problem: Problem, claim: object, solver: str | None) -> Verdict:
         faults = list(islice(chain(dnf_faults(problem, oracle, stated), whole_space), MOST_FAULTS))
     except TooLarge as error:
         raise Unsupported(f"verify is not supported for DNF of this size ({error})") from None
+    if problem.language is not given and not faults:
+        raise names_unseen_values()
     return _verdict(problem, method, len(stated.G), faults)
