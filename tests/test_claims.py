@@ -22,6 +22,8 @@ RIGHT = [
     "S[0]: [('0', '0', '0', '0', '0', '0')]\nG[0]: [('?', '?', '?', '?', '?', '?')]\n"
     "Final Specific_h:\n['Sunny' 'Warm' '?' 'Strong' '?' '?']\nFinal General_h:\n"
     "[['Sunny', '?', '?', '?', '?', '?'], ['?', np.str_('Warm'), '?', '?', '?', '?']]\nDone",
+    "S: <Sunny,Warm,*,Strong,*,*>\nG: <Sunny,*,*,*,*,*>, <*,Warm,*,*,*,*>\n"
+    "Version space:\n<Sunny,Warm,?,?,?,?>",
     "The final specific hypothesis is: (Sunny, Warm, ?, Strong, ?, ?)\n"
     "General boundary (G):\n1. (Sunny, ?, ?, ?, ?, ?)\n2. (?, Warm, ?, ?, ?, ?)",
     '{"S": [["Sunny", "Warm", "?", "Strong", "?", "?"]],'

@@ -137,3 +137,16 @@ def test_progress_shows_only_on_a_terminal(terminal, cli, huge, monkeypatch):
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
     assert ("proving" in cli("verify", huge).err) == terminal
+
+
+@pytest.mark.parametrize("kind", ["set", "interval"])
+def test_questions_about_an_open_domain_come_to_an_end(kind, cli, write, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n" * 50))
+    saved = tmp_path / "answers.csv"
+    result = cli("ask", write("10,no\n20,yes\n"), "--kind", kind, "--interactive", "--out", saved)
+    assert result.status == 0 and 3 < len(saved.read_text().splitlines()) < 7
+
+
+def test_unseen_values_in_instances_are_noticed(cli, write):
+    result = cli("predict", ENJOYSPORT, write("Suny,Warm,High,Strong,Warm,Same\n"))
+    assert "no example has, in 'Sky'" in result.err

@@ -199,6 +199,7 @@ def test_frames(library):
     [
         CLEAN,
         lines(BODY),
+        lines(f"{7 * n},{row.rpartition(',')[0]}" for n, row in enumerate(BODY)),
         lines(row.rpartition(",")[0] for row in BODY),
         lines(f"{n},{row.rpartition(',')[0]}" for n, row in enumerate(BODY)),
         lines(";".join(row.upper().split(",")[::-1]) for row in [HEADER, *BODY]),

@@ -22,6 +22,8 @@ def interview(args: Namespace, space: VersionSpace) -> int:
     if "-" in (args.data, args.pool, args.schema):
         raise InputError("--interactive reads answers from standard input, so no file can be -")
     problem, path = space.problem, args.out or unused_name(args, ".answers.csv")
+    # Questions keep to the domains as they are now: an open one would never run out of them.
+    settled = problem
     question = space.ask(args.pool, args.timeout, args.jobs)
     with writing(path), open(path, "x", encoding="utf-8", newline="") as file:
 
@@ -32,14 +34,18 @@ def interview(args: Namespace, space: VersionSpace) -> int:
 
         known = [_cells(problem.row(at), label) for at, label in enumerate(problem.labels)]
         save([[*problem.language.names, problem.target], *known])
-        notice(f"saving the rows and each answer to {path}")
+        notice(f"saving the rows and each answer to {path}, labelled yes and no")
         while question is not None:
             print(question, file=sys.stderr if args.json else sys.stdout, flush=True)
             answer = _answer()
             if answer is None:
                 break
             save([_cells(question.instance, answer)])
-            question = space.add(question.instance, answer).ask(args.pool, args.timeout, args.jobs)
+            space.add(question.instance, answer)
+            settled = settled.with_points(
+                settled.language.encode(question.instance)[None], [answer]
+            )
+            question = VersionSpace(settled).ask(args.pool, args.timeout, args.jobs)
     if args.json:
         sys.stdout.writelines(learned_json(space.learned(), SCREENFUL))
     else:

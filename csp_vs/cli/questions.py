@@ -10,7 +10,7 @@ from csp_vs.cli.common import read_problem, show
 from csp_vs.cli.interview import interview
 from csp_vs.cli.status import DONE, UNDECIDED, notice, remark
 from csp_vs.model.errors import TooLarge, Undecided
-from csp_vs.model.text import counted, digits
+from csp_vs.model.text import counted, digits, listing
 from csp_vs.runtime.budget import budget
 from csp_vs.space.base import Encoded, pac_bound
 from csp_vs.space.learn import learn
@@ -64,6 +64,8 @@ def predict(args: Namespace) -> int:
         remark(f"reasons are left out for over {_REASONS_UP_TO} instances: --reasons gives them")
     if gaps := int((instances.points == space.problem.language.missing).sum()):
         remark(f"the instances have {counted(gaps, 'missing cell')}")
+    if unseen := space.problem.language.unseen_values_in(instances.points):
+        remark(f"the instances have values that no example has, in {listing(unseen)}")
     reasons = few if args.reasons is None else args.reasons
     with budget(args.timeout, args.jobs):
         answers = space.predict(instances, votes=args.votes, reasons=reasons, errors=args.errors)

@@ -41,7 +41,7 @@ def _columns(table: Any) -> tuple[list[str], list[Any]]:
             else (isinstance(row, list | tuple | np.ndarray) and len(row) == len(rows[0]))
         )
         if not shaped:
-            raise InputError(f"row {number} is not a row like the others: {mention(row)}")
+            raise InputError(f"row {number} is not a list of cells like the others: {mention(row)}")
     if keys:
         return list(map(cell_text, keys)), [[row[key] for row in rows] for key in keys]
     return [], list(zip(*rows))

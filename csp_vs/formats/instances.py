@@ -49,23 +49,28 @@ def _by_name(names: list[str], problem: Problem) -> list[int]:
 
 
 def _by_position(body: Grid, problem: Problem) -> list[int]:
-    """The attributes alone, or laid out as the examples were, with or without the label."""
+    """Of the layouts with this many columns, the one under which most cells are known values."""
     attributes = problem.language.names
     unlabelled = [name for name in problem.columns if name != problem.target]
-    layouts = [attributes, list(problem.columns), [*attributes, ""], unlabelled]
+    plain = [attributes, list(problem.columns), unlabelled, [*attributes, ""]]
     if len(unlabelled) > len(attributes):
-        layouts.insert(1, unlabelled)
-    elif (
-        body.width > len(attributes)
-        and layout.looks_like_id(body, 0, None)
-        and fold(body.row(0)[0]) not in problem.language[0].spellings
-    ):
-        layouts = [["", *attributes], ["", *attributes, ""]]
+        plain.insert(1, unlabelled)
+    with_id = [["", *attributes], ["", *attributes, ""]]
+    has_id = len(unlabelled) == len(attributes) and layout.looks_like_id(body, 0, None)
+    rows = [body.row(row) for row in range(min(len(body), 50))]
+
+    def known_cells(columns: list[int]) -> int:
+        pairs = list(zip(columns, problem.language))
+        return sum(fold(row[at]) in a.spellings for row in rows for at, a in pairs)
+
     for present in (list(range(body.width)), layout.used_columns([""] * body.width, body)):
-        for names in layouts:
-            if len(names) == len(present):
-                columns = dict(zip(names, present))
-                return _checked([columns[name] for name in attributes], body, problem)
+        places = (
+            dict(zip(names, present))
+            for names in (with_id + plain if has_id else plain + with_id)
+            if len(names) == len(present)
+        )
+        if fitting := [[place[name] for name in attributes] for place in places]:
+            return _checked(max(fitting, key=known_cells), body, problem)
     raise InputError(
         f"the instances have {body.width} columns and no header, but there are"
         f" {len(attributes)} attributes: add a header with {listing(attributes)}"

@@ -49,6 +49,8 @@ def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
     previous = ""
     for number, raw in enumerate(text.split("\n"), 1):
         line, start = _NUMPY_NOISE.sub(r"\1", raw).strip(), 0
+        if re.match(r"(?i)(the )?version space\b[^<⟨\[(]*:", line):
+            current, previous = [], ""
         for label in _LABEL.finditer(line) if _LABEL.match(line) else ():
             current.append((number, line[start : label.start()].rstrip(";, ")))
             name, start = (label["lower"] or ("S" if label["S"] else "G")).upper(), label.end()
@@ -167,4 +169,7 @@ def from_cells(cells: Sequence[Any], problem: Problem) -> dict[str, Any] | None:
         raise InputError(
             f"{mention(texts[0])} is a value here and may mean empty: write ∅ for empty"
         )
-    return {name: cell for name, cell in zip(language.names, cells) if cell != "?"}
+    free = [
+        cell == "?" or (cell == "*" and "*" not in a.values) for cell, a in zip(cells, language)
+    ]
+    return {name: cell for name, cell, is_free in zip(language.names, cells, free) if not is_free}

@@ -68,6 +68,11 @@ class Language:
         unseen = instances[:, self.unnameable] >= self.missing[self.unnameable] - 1
         return np.asarray(unseen.any(axis=1))
 
+    def unseen_values_in(self, instances: Ints) -> list[str]:
+        """The names of the attributes in which some instance is "anything else"."""
+        others = [(at, a) for at, a in enumerate(self) if a.size == len(a.values) + 1]
+        return [a.name for at, a in others if (instances[:, at] == a.size - 1).any()]
+
     def index(self, name: object) -> int:
         if name in self._indices:
             return self._indices[str(name)]

@@ -42,7 +42,7 @@ class Question:
 
     def __repr__(self) -> str:
         source = "" if self.row is None else f"row {self.row} of the pool: "
-        split = f"{digits(self.votes_for)} members say yes, {digits(self.votes_against)} say no"
+        split = f"{digits(self.votes_for)} for, {digits(self.votes_against)} against"
         quality = "no split is more even" if self.optimal else "not proved optimal"
         return f"{source}{show_instance(self.instance)}\n  {split} ({quality})"
 
