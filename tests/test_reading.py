@@ -50,6 +50,7 @@ VARIANTS = {
     "utf-16": CLEAN.encode("utf-16"),
     "cp1252": CLEAN.replace("Strong", "Très fort").encode("cp1252"),
     "titles": "Days out\nFrom the book, chapter 2\n\n" + CLEAN,
+    "title of six cells": "Days out, by Aldo, A, B, C, D\n" + CLEAN,
     "padded title": "Days out,,,,,,\n,,,,,,\n" + CLEAN,
     "blank lines": CLEAN.replace("\n", "\n\n"),
     "empty columns": lines(f",{row},," for row in [HEADER, *BODY]),

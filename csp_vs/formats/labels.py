@@ -45,7 +45,7 @@ def read_labels(body: Grid, column: int, name: str, options: Options) -> tuple[B
     if positive is None:
         raise InputError(
             f"cannot tell which label is positive: column {mention(name)} holds {listing(labels)}."
-            " Name the positive one with --positive, or another column with --target"
+            " Name the positive one with --positive, another column with --target, or mend a typo"
         )
     flags = np.array([fold(label) == fold(positive) for label in labels], np.bool_)
     if paired is None and flags.sum() > 1:

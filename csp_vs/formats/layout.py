@@ -61,6 +61,11 @@ def _is_title(grid: Grid, row: int, width: int, values: Container[str]) -> bool:
     if width > 1 and grid.texts[cells[filled[0]]].startswith("# "):
         return True
     short = grid.lengths[row] < width - 1 or (2 * len(filled) <= width and filled[-1] < width - 1)
+    # One cell short is a header that leaves an id unnamed, unless a header follows.
+    if grid.lengths[row] == width - 1 and row + 2 < len(grid):
+        following = grid.cells[row + 1, :width]
+        is_fresh = not (grid.cells[row + 2 :, :width] == following).any()
+        short = short or (is_fresh and parse_number(grid.texts[following[0]]) is None)
     return bool(short) and not any(
         grid.texts[cells[at]] in values
         or (

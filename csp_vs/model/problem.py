@@ -164,3 +164,8 @@ def present_points(column: Ints, attribute: Attribute) -> Bools:
 
 def not_for_dnf(job: str) -> Unsupported:
     return Unsupported(f"{job} is not supported for DNF (--terms)")
+
+
+def require_problem(given: object) -> None:
+    if not isinstance(given, Problem):
+        raise InputError(f"expected the problem that csp_vs.read gives, not {mention(given)}")

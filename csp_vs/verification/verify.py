@@ -10,7 +10,7 @@ from csp_vs.learner.find_s import find_s
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.model.claim import Claim, DnfClaim
 from csp_vs.model.errors import TooLarge, Undecided, Unsupported
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
 from csp_vs.oracle.solver import choose_solver
 from csp_vs.runtime.budget import budget
@@ -41,6 +41,7 @@ def verify(
 
     With `certificate`, a finished proof is also written to that new folder.
     """
+    require_problem(problem)
     name = choose_solver(solver, proofs=certificate is not None)
     if certificate is not None or scheduler is not None:
         problem.require_conjunctive("a certificate or a scheduler")
