@@ -32,7 +32,7 @@ def learn(args: Namespace) -> int:
             space, dropped = space.repair()
         learned = space.learned(args.max_literals)._replace(dropped=dropped)
         if args.out:
-            _write(args, space, learned)
+            _write(args.out, learned)
         numbers = sorted(set(range(1, len(problem) + 1)) - set(dropped or ())) if args.trace else []
         steps = _steps(space.problem, numbers, limit)
         if args.json:
@@ -58,17 +58,16 @@ def _steps(problem: Problem, numbers: list[int], limit: int) -> Iterator[Step]:
         yield Step(number, boundaries.S, shown, boundaries.size_of_G)
 
 
-def _write(args: Namespace, space: VersionSpace, learned: Learned) -> None:
-    G = space.G if args.max_literals is None else space.G.at_most(args.max_literals)
-    if G.exceeds(limits.LISTED_MEMBERS):
+def _write(path: str, learned: Learned) -> None:
+    if learned.G.exceeds(limits.LISTED_MEMBERS):
         raise limits.too_many("members of G for --out", limits.LISTED_MEMBERS)
-    if not args.out.endswith(".dat"):
-        write_text(args.out, learned_json(learned, limit=0))
-    elif space.problem.is_hypergraph:
-        write_text(args.out, _hitting_sets(Listing(G, limit=0)))
+    if not path.endswith(".dat"):
+        write_text(path, learned_json(learned, limit=0))
+    elif learned.problem.is_hypergraph:
+        write_text(path, _hitting_sets(Listing(learned.G, limit=0)))
     else:
         raise InputError("a .dat file holds hitting sets, so it is for hypergraphs: use .json")
-    notice(f"wrote {args.out}")
+    notice(f"wrote {path}")
 
 
 def _hitting_sets(listing: Listing) -> Iterator[str]:

@@ -109,9 +109,6 @@ class DnfOracle:
         with Solver(cnf.clauses, self._name) as solver:
             return not solver.solve(counterexample)
 
-    def equivalent(self, a: object, b: object) -> bool:
-        return self.more_general(a, b) and self.more_general(b, a)
-
     @cached_property
     def instances(self) -> Ints:
         """Every instance, if there are few enough to tell concepts apart by."""

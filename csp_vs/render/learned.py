@@ -21,6 +21,8 @@ class Boundary(Protocol):
 
     def omits_members(self) -> bool: ...
 
+    def exceeds(self, limit: int) -> bool: ...
+
 
 class Learned(NamedTuple):
     problem: Problem

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from csp_vs.model import bits
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.budget import check_time
 
@@ -23,7 +24,7 @@ class Forcing:
         Both give a set of points for each attribute. All the positive rows must be enough.
         """
         start = start or [0] * len(target)
-        lowest = np.array([(points & -points).bit_length() - 1 for points in target])
+        lowest = np.array([bits.lowest(points) for points in target])
         seed = int(np.argmax((self._points == lowest).sum(axis=1)))
 
         # Each literal that the seed leaves standing in the target's way needs a row against it.
