@@ -86,6 +86,10 @@ class Attribute(ABC):
         """Whether `--kind` should apply this kind to a column with these cells."""
         return True
 
+    def admits(self, text: str) -> bool:
+        """Whether this cell could join the inferred domain."""
+        return True
+
     @classmethod
     def from_values(cls, name: str, values: Sequence[str], declared: bool) -> Self:
         """From the values of a plain attribute, whose order means nothing."""

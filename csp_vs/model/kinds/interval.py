@@ -51,6 +51,9 @@ class Interval(Attribute):
     def from_values(cls, name: str, values: Sequence[str], declared: bool) -> Self:
         return cls(name, sorted(values, key=lambda text: parse_number(text) or 0), declared)
 
+    def admits(self, text: str) -> bool:
+        return parse_number(text) is not None
+
     def point(self, text: str) -> int | None:
         if not self.numeric:
             return super().point(text)
