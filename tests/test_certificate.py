@@ -100,7 +100,7 @@ def test_a_thorough_forgery_fails(folder, forge):
             (folder / f"{name}.drat").write_text("0\n")
             edit(
                 folder / "certificate.json",
-                lambda c, n=name: c["proofs"].update({n: certificate.digest("0\n")}),
+                lambda c, n=name: c["proofs"].update({n: certificate.digest(b"0\n")}),
             )
     expected = "does not refute" if forge == "proof" else "is not the formula"
     assert expected in csp_vs.check(folder).reason

@@ -1,7 +1,11 @@
 """A formula in conjunctive normal form, with variables numbered from 1 as in DIMACS."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
+
+from csp_vs.model.bits import Ints
 
 
 @dataclass
@@ -42,8 +46,14 @@ class Cnf:
         for earlier, literal in zip(self.running_any(literals[:-1]), literals[1:]):
             self.add(-earlier, -literal, consequence)
 
-    def dimacs(self, comments: Iterable[str] = ()) -> str:
-        lines = [f"c {comment}" for comment in comments]
-        lines.append(f"p cnf {self.variables} {len(self.clauses)}")
-        lines += [" ".join(map(str, [*clause, 0])) for clause in self.clauses]
-        return "\n".join(lines) + "\n"
+    def flat(self) -> Ints:
+        """All clauses end to end, each closed by 0."""
+        return np.array([x for clause in self.clauses for x in (*clause, 0)], np.int64)
+
+    def dimacs_lines(self, comments: Iterable[str] = ()) -> Iterator[str]:
+        yield from (f"c {comment}\n" for comment in comments)
+        yield f"p cnf {self.variables} {len(self.clauses)}\n"
+        yield from (" ".join(map(str, [*clause, "0\n"])) for clause in self.clauses)
+
+    def dimacs(self) -> str:
+        return "".join(self.dimacs_lines())

@@ -28,3 +28,7 @@ class Collapsed(CspVsError):
 
 class Undecided(CspVsError):
     """The time or room allowed ran out before the answer was known."""
+
+
+class BadCertificate(Exception):
+    """A certificate does not prove its claim. `check` turns this, and no other, into "refuted"."""

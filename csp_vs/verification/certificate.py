@@ -10,7 +10,7 @@ from csp_vs.formats.stored import problem_to_json
 from csp_vs.model.errors import InputError
 from csp_vs.model.text import printable
 from csp_vs.render.results import claim_json
-from csp_vs.runtime.files import Location, staged, write_text
+from csp_vs.runtime.files import Location, path_of, staged, write_text
 from csp_vs.verification.inspection import Inspection
 from csp_vs.verification.proof import Refutation
 
@@ -26,8 +26,8 @@ def part_name(factor: int, number: int) -> str:
     return f"parts/G{factor + 1}-{number + 1:06}"
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 class _Unfinished(Exception):
@@ -36,7 +36,7 @@ class _Unfinished(Exception):
 
 class CertificateWriter:
     def __init__(self, folder: Path, inspection: Inspection) -> None:
-        (folder / "parts").mkdir(parents=True)
+        (folder / "parts").mkdir()
         self._folder, self._inspection = folder, inspection
         self._steps: list[list[int]] = [[] for _ in inspection.factors]
         self._written = [0] * len(inspection.factors)
@@ -55,7 +55,7 @@ class CertificateWriter:
     def _write(self, name: str, refutation: Refutation) -> None:
         (self._folder / f"{name}.cnf").write_bytes(refutation.dimacs.encode())
         (self._folder / f"{name}.drat").write_bytes(refutation.drat.encode())
-        self._digests[name] = digest(refutation.drat)
+        self._digests[name] = digest(refutation.drat.encode())
 
     def finish(self) -> None:
         """The manifest comes last, and without it nothing passes."""
@@ -74,10 +74,10 @@ class CertificateWriter:
 @contextmanager
 def recording(location: Location, inspection: Inspection) -> Iterator[CertificateWriter]:
     """The folder appears only if the writer's `finish` was called."""
-    folder = Path(location)
+    folder = path_of(location)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{printable(str(folder))} exists: a certificate needs a new folder")
-    with suppress(_Unfinished), staged(folder) as draft:
+    with suppress(_Unfinished), staged(folder, folder=True) as draft:
         writer = CertificateWriter(draft, inspection)
         yield writer
         if not writer.finished:

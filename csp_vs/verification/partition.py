@@ -7,6 +7,7 @@ import numpy as np
 
 from csp_vs.model import bits
 from csp_vs.model.bits import Words
+from csp_vs.model.errors import BadCertificate
 from csp_vs.runtime.budget import check_time
 from csp_vs.verification.table import Table
 
@@ -77,17 +78,17 @@ def _choose(table: Table, part: Part, rows: Words, most: int) -> int:
 
 
 def replay(whole: Part, steps: Iterable[int], literals: int) -> Iterator[Part]:
-    """The parts of a recorded partition. Steps that do not cover `whole` are a ValueError."""
+    """The parts of a recorded partition. Its steps must cover `whole`."""
     pending = [whole]
     for step in steps:
         if not pending or type(step) is not int or not LEAF <= step < literals:
-            raise ValueError("the partition has a step that splits nothing")
+            raise BadCertificate("the partition has a step that splits nothing")
         part = pending.pop()
         if step == LEAF:
             yield part
         elif step in part.cube.present + part.cube.absent:
-            raise ValueError("the partition splits twice on one literal")
+            raise BadCertificate("the partition splits twice on one literal")
         else:
             pending += reversed(part.halves(step))
     if pending:
-        raise ValueError("the parts do not cover every hypothesis")
+        raise BadCertificate("the parts do not cover every hypothesis")
