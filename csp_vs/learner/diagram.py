@@ -14,9 +14,10 @@ from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.model import bits
 from csp_vs.model.errors import Undecided
 from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.threads import aside
 
 MAX_NODES = 1 << 23
-#: OxiDD recurses once per variable, on the caller's stack.
+#: OxiDD recurses once per variable on the caller's stack, so its work is done `aside`.
 MAX_VARIABLES = 20_000
 
 
@@ -38,6 +39,7 @@ class Diagram:
     A hypothesis is the set of all vertices that contain it, as the bits of an integer.
     """
 
+    @aside
     def __init__(self, graph: Hypergraph, nodes: int = MAX_NODES) -> None:
         if len(graph) > MAX_VARIABLES:
             raise OutOfNodes(f"a decision diagram holds at most {MAX_VARIABLES:,} literals")
@@ -75,11 +77,13 @@ class Diagram:
                 masks = (bits.from_flags(row) << vertices.start for row in rejecting)
                 yield ~self._all(map(self._any, masks))
 
+    @aside
     def require(self, vertices: int, some: bool) -> None:
         """Keep the hypotheses that have some of these vertices, or else those that have none."""
         with _room():
             self.root &= self._any(vertices) if some else ~self._any(vertices)
 
+    @aside
     def admits(self, vertices: int, some: bool) -> bool:
         """Whether `require` would leave anything."""
         with _room():
@@ -87,12 +91,19 @@ class Diagram:
                 self.root & (self._any(vertices) if some else ~self._any(vertices))
             ).satisfiable()
 
+    @aside
     def __contains__(self, hypothesis: int) -> bool:
         return self.root.eval((v, bool(hypothesis >> v & 1)) for v in range(len(self._graph)))
 
+    @aside
     def count(self, function: BDDFunction | None = None) -> int:
         return (self.root if function is None else function).sat_count(len(self._graph))
 
+    @aside
+    def node_count(self) -> int:
+        return self.root.node_count()
+
+    @aside
     def minimal(self) -> BDDFunction:
         """The hypotheses from which no vertex can be dropped."""
         result = self.root
@@ -114,6 +125,7 @@ class Diagram:
                 high, low = self._branches(node, vertex)
                 pending += [(low, vertex + 1, chosen), (high, vertex + 1, chosen | 1 << vertex)]
 
+    @aside
     def sample(self, random: Random) -> int:
         """A uniform member: each branch is taken in proportion to the members below it."""
         node, chosen = self.root, 0

@@ -62,7 +62,7 @@ class DecisionDiagram:
         return (self._graph.hypothesis(bits.elements(member)) for member in members)
 
     def stored_size(self) -> int:
-        return self._diagram.root.node_count()
+        return self._diagram.node_count()
 
 
 REPRESENTATION = DecisionDiagram

@@ -3,12 +3,15 @@
 import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from numbers import Integral, Real
+from typing import NamedTuple, TypeVar
 
 from csp_vs.model.errors import InputError, Undecided
+
+Item = TypeVar("Item")
 
 
 class _Budget(NamedTuple):
@@ -26,8 +29,10 @@ def budget(timeout: float | None = None, jobs: int | None = None) -> Iterator[No
 
     An inner budget cannot extend an outer one's time.
     """
-    if (timeout is not None and not timeout >= 0) or (jobs is not None and jobs < 1):
-        raise InputError("the timeout cannot be negative, and jobs must be at least 1")
+    if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
+        raise InputError("the timeout must be a number of seconds, and cannot be negative")
+    if jobs is not None and not (isinstance(jobs, Integral) and jobs >= 1):
+        raise InputError("jobs must be a whole number, and at least 1")
     inner = outer = _current.get()
     if timeout is not None and time.monotonic() + timeout < outer.deadline:
         inner = inner._replace(deadline=time.monotonic() + timeout, seconds=timeout)
@@ -45,6 +50,13 @@ def seconds_left() -> float:
 def check_time() -> None:
     if seconds_left() <= 0:
         raise Undecided(f"the time limit of {_current.get().seconds:g} s ran out")
+
+
+def timed(items: Iterable[Item]) -> Iterator[Item]:
+    """The same items, with a look at the clock before each."""
+    for item in items:
+        check_time()
+        yield item
 
 
 def cores() -> int:

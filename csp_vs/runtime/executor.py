@@ -1,21 +1,21 @@
 """Where tasks run: here, in local processes or on a Dask cluster, behind one interface."""
 
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from csp_vs.model.errors import InputError, Undecided, Unsupported
 from csp_vs.model.text import mention
 from csp_vs.runtime.budget import check_time, cores
+from csp_vs.runtime.threads import POLL_SECONDS
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_POLL_SECONDS = 0.05
 _CONNECT_SECONDS = 10
 
 
@@ -48,29 +48,52 @@ class Workers:
 
 def _next_result(running: deque[Future[Result]], ordered: bool) -> Result:
     awaited = [running[0]] if ordered else running
-    while not (done := wait(awaited, _POLL_SECONDS, FIRST_COMPLETED).done):
+    while not (done := wait(awaited, POLL_SECONDS, FIRST_COMPLETED).done):
         check_time()
     future = done.pop()
     running.remove(future)
-    if future.cancelled() or type(future.exception()).__module__.startswith(
-        ("loky", "distributed")
-    ):
+    if future.cancelled() or type(future.exception()).__module__.startswith("distributed"):
         raise Undecided("the workers were lost before the work was done")
     return future.result()
+
+
+class _ProcessPool(ThreadPoolExecutor):
+    """Each thread hands its task to an idle worker, and waits for it."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self.idle: SimpleQueue[Any] = SimpleQueue()
+
+    def submit(self, function: Callable[..., Result], /, *args: Any) -> Future[Result]:  # type: ignore[override]
+        return super().submit(self._delegate, function, args)
+
+    def _delegate(self, function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
+        worker = self.idle.get()
+        try:
+            result: Result = worker.call(function, *args)
+            return result
+        finally:
+            self.idle.put(worker)
 
 
 @contextmanager
 def processes(count: int | None = None) -> Iterator[Workers]:
     """Local processes, which are killed on leaving. Scripts need no `__main__` guard."""
-    from loky import ProcessPoolExecutor
+    from csp_vs.runtime.worker import Worker
 
     count = count or cores()
-    quiet = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    executor = ProcessPoolExecutor(count, env={"OPENBLAS_NUM_THREADS": "1"}, **quiet)
+    pool, started = _ProcessPool(count), list[Worker]()
     try:
-        yield Workers(executor, count)
+        for _ in range(count):
+            started.append(Worker())
+            pool.idle.put(started[-1])
+        yield Workers(pool, count)
     finally:
-        executor.shutdown(kill_workers=True)
+        for worker in started:
+            worker.kill()
+        pool.shutdown(cancel_futures=True)
+        for worker in started:
+            worker.close()
 
 
 @contextmanager

@@ -1,7 +1,9 @@
-"""Machine code for the instruction set in `kernel.py`. The only module that imports numba."""
+"""Machine code for the instruction set in `kernel.py`."""
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -10,8 +12,11 @@ from numba.core import cgutils, event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from csp_vs.runtime import kernel
+from csp_vs.runtime.cache import KernelCache, fingerprint
+from csp_vs.runtime.threads import aside
 
 types: Any = numba.types
+_SOURCE = Path(__file__).read_bytes()
 _WORD = ir.IntType(64)
 
 
@@ -76,7 +81,9 @@ event.register("numba:compile", _CompileNotice())
 def compile_kernel(function: Callable[..., Any]) -> Any:
     while kernel.HELPERS:
         register_jitable(forceinline=True)(kernel.HELPERS.pop())
-    try:
-        return numba.njit(nogil=True, cache=True)(function)
-    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
-        return numba.njit(nogil=True)(function)
+    compiled = numba.njit(nogil=True)(function)
+    with suppress(RuntimeError):  # With no writable folder, each run compiles afresh.
+        compiled._cache = KernelCache(function, fingerprint(function, _SOURCE))
+    # Compiling takes seconds, which must not hold up a time limit or Ctrl-C.
+    compiled.compile = aside(compiled.compile)
+    return compiled
