@@ -12,9 +12,10 @@ from csp_vs.bench.standings import duration
 from csp_vs.bench.task import START_SECONDS, Record, failure
 from csp_vs.formats.stored import problem_to_json
 from csp_vs.model.errors import InputError
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.model.text import mention, printable
 from csp_vs.render.text import columns
+from csp_vs.runtime.budget import cores
 from csp_vs.runtime.command import run_command
 from csp_vs.runtime.progress import progress
 
@@ -77,16 +78,18 @@ def compare(
     problem: Problem, only: Sequence[str] | None = None, timeout: float = 10, seed: int = 0
 ) -> Comparison:
     """Each representation runs in its own process, with `timeout` seconds for each operation."""
+    require_problem(problem)
     problem.require_conjunctive("comparing representations")
     known = representations.names()
     for name in set(only or ()) - set(known):
         raise InputError(f"unknown representation {mention(name)}: choose from {', '.join(known)}")
     task = {"problem": problem_to_json(problem), "seconds": timeout, "seed": seed}
+    task["cores"] = cores()
     results = {}
     with progress("comparing", "representations", len(only or known)) as advance:
         for name in only or known:
             run = run_command(
-                [sys.executable, "-m", "csp_vs.bench.operations"],
+                [sys.executable, "-P", "-m", "csp_vs.bench.operations"],
                 timeout * len(OPERATIONS) + START_SECONDS,
                 _MEMORY_BYTES,
                 json.dumps({**task, "name": name}).encode(),

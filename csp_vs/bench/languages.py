@@ -11,7 +11,7 @@ from csp_vs.bench.task import Record
 from csp_vs.model.bits import Bools
 from csp_vs.model.errors import Collapsed, TooLarge, Undecided
 from csp_vs.model.kinds import recast
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.model.text import digits
 from csp_vs.render.text import columns
 from csp_vs.runtime.budget import budget
@@ -61,6 +61,9 @@ def compare_languages(
     problem: Problem, test: Problem | None = None, timeout: float = 10, seed: int = 0
 ) -> LanguageComparison:
     """Held-out rows are `test`, or a seeded share of the problem's. Each figure gets `timeout`."""
+    require_problem(problem)
+    if test is not None:
+        require_problem(test)
     training = np.ones(len(problem), np.bool_)
     if test is None:
         training[Random(seed).sample(range(len(problem)), round(HELD_OUT_SHARE * len(problem)))] = (

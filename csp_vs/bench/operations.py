@@ -137,7 +137,7 @@ def measure(name: str, problem: Problem, seconds: float, seed: int) -> Iterator[
 if __name__ == "__main__":
     task = json.load(sys.stdin)
     results, sys.stdout = sys.stdout, sys.stderr  # What a representation prints is not a result.
-    for outcome in measure(
-        task["name"], problem_from_json(task["problem"]), task["seconds"], task["seed"]
-    ):
-        print(json.dumps(outcome), file=results, flush=True)
+    problem = problem_from_json(task["problem"])
+    with budget(jobs=task["cores"]):
+        for outcome in measure(task["name"], problem, task["seconds"], task["seed"]):
+            print(json.dumps(outcome), file=results, flush=True)

@@ -8,6 +8,8 @@ from csp_vs.bench.task import Record
 from csp_vs.model.errors import InputError
 
 FORMAT = 1
+#: How each record starts. It tells a line that was cut short from somebody else's text.
+_OPENING = b'{"format": 1, "id": "'
 
 
 def read_records(path: Path) -> list[Record]:
@@ -19,7 +21,8 @@ def read_records(path: Path) -> list[Record]:
             record = json.loads(line)
             known = record["format"] == FORMAT and "id" in record
         except (ValueError, TypeError, KeyError):
-            if number == len(lines) or not line.strip():
+            unfinished = number == len(lines) and _OPENING.startswith(line[: len(_OPENING)])
+            if unfinished or not line.strip():
                 continue
             known = False
         if not known:

@@ -1,11 +1,13 @@
 """The files that a run leaves beside its records: a page, a CSV file and LaTeX tables."""
 
+import re
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
 from csp_vs.bench.plots import figures
 from csp_vs.bench.standings import Standings, Table
+from csp_vs.model.errors import InputError
 from csp_vs.render import latex
 from csp_vs.render.spreadsheet import csv_text
 from csp_vs.runtime.files import write_text
@@ -33,6 +35,22 @@ th, td { padding: .25rem .8rem; text-align: right; border-bottom: 1px solid #e5e
 th:first-child, td:first-child { text-align: left; white-space: normal }
 svg { max-width: 100%; height: auto }
 """
+
+
+#: How each of our files starts.
+_OPENINGS = {
+    "results.csv": re.compile(rb"group,job,problem,seed,contestant,"),
+    "tables.tex": re.compile(rb"% .*\n.*\\begin\{tabular\}.*\n *contestant & solved"),
+    "report.html": re.compile(rb"(?s)<!doctype html>.{,200}<title>csp-vs benchmark report"),
+}
+
+
+def require_only_ours(folder: Path, resumed: bool) -> None:
+    """Refuse a folder in which a report would replace a file that no run of ours wrote."""
+    for name, opening in _OPENINGS.items():
+        path = folder / name
+        if path.exists() and not (resumed and opening.match(path.read_bytes())):
+            raise InputError(f"{path} is not from a benchmark run: give --out another folder")
 
 
 def write_reports(folder: Path, groups: list[Standings]) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import Event
 
 from csp_vs.bench import records
-from csp_vs.bench.report import write_reports
+from csp_vs.bench.report import require_only_ours, write_reports
 from csp_vs.bench.standings import Standings
 from csp_vs.bench.suite import Case, Contestant, Group, read_suite, unset
 from csp_vs.bench.task import Record, Task, run_task
@@ -22,7 +22,7 @@ from csp_vs.formats.source import located
 from csp_vs.model.errors import InputError
 from csp_vs.model.text import mention
 from csp_vs.runtime import executor
-from csp_vs.runtime.files import Location, write_text, writing
+from csp_vs.runtime.files import Location, path_of, write_text, writing
 from csp_vs.runtime.progress import progress
 from csp_vs.space.exports import export
 
@@ -42,6 +42,9 @@ def run_suite(
 
     Tasks run one at a time unless `jobs` says otherwise, so that they do not slow each other.
     """
+    if jobs is not None and scheduler is not None:
+        raise InputError("--jobs does not apply with --scheduler: the cluster's size decides")
+    path_of(suite)
     groups = [_runnable(group, timeout) for group in read_suite(os.fspath(suite), settings or {})]
     plan = [
         (_heading(group, case, contestant), group, case, contestant)
@@ -51,10 +54,11 @@ def run_suite(
     ]
     if not plan:
         raise InputError("nothing in the suite can run: give its settings with --set NAME=VALUE")
-    path = Path(out) / "results.jsonl"
+    path = path_of(out) / "results.jsonl"
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         earlier = records.read_records(path)
+        require_only_ours(path.parent, resumed=bool(earlier))
         # Writing the records back removes a line that a killed run left unfinished.
         write_text(path, (json.dumps(record) + "\n" for record in earlier))
     done = {record["id"]: record for record in earlier}

@@ -66,7 +66,7 @@ def _ours(task: Task, values: dict[str, str], cancel: Event | None) -> Record:
     given = {"file": values["file"], "options": task.options, "job": task.heading["job"]}
     given |= {"run": contestant.run, "cores": contestant.cores, "repeats": task.repeats}
     run = run_command(
-        [sys.executable, "-m", "csp_vs.bench.jobs"],
+        [sys.executable, "-P", "-m", "csp_vs.bench.jobs"],
         seconds + min(seconds, REPEAT_BELOW_SECONDS) * task.repeats + START_SECONDS,
         task.heading["limit_bytes"],
         json.dumps({**given, "seconds": seconds}).encode(),

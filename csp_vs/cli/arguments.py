@@ -12,9 +12,40 @@ SCREENFUL = 40
 QUESTION_SECONDS = 300
 
 
+def _set_once(args: argparse.Namespace, action: argparse.Action, value: object) -> None:
+    """argparse would keep the last of a repeated option, and so ignore the others."""
+    given = vars(args).setdefault("given", set())
+    if action.dest in given and getattr(args, action.dest) != value:
+        raise argparse.ArgumentError(action, "it takes one value, and was given two")
+    given.add(action.dest)
+    setattr(args, action.dest, value)
+
+
+class _Once(argparse.Action):
+    def __call__(self, parser: Any, args: Any, values: Any, option: str | None = None) -> None:
+        _set_once(args, self, values)
+
+
+class _Either(argparse.BooleanOptionalAction):
+    def __call__(self, parser: Any, args: Any, values: Any, option: str | None = None) -> None:
+        _set_once(args, self, option == self.option_strings[0])
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def refuse(args: argparse.Namespace, option: str, because: str) -> None:
+    """Stop if the user gave this option, which would have no effect."""
+    name = option.removeprefix("--").replace("-", "_")
+    value = getattr(args, name)
+    if name in args.given or value is True or (isinstance(value, list) and value):
+        raise InputError(f"{option} does not apply {because}")
 
 
 def _at_least(least: int, convert: Callable[[str], Any] = int) -> Callable[[str], Any]:
@@ -42,9 +73,8 @@ def _data_options(command: argparse.ArgumentParser) -> None:
     add("--format", metavar="NAME", help="delimited, xlsx, arff, hypergraph, classic or numbered")
     add("--missing", metavar="TOKEN", action="append", help="marks a missing cell, in place of ?")
     add("--case", choices=["sensitive", "insensitive"], default="auto", help="are Aa and aa two?")
-    either = argparse.BooleanOptionalAction
-    add("--header", action=either, help="whether the first row holds names")
-    add("--id-column", action=either, help="whether the first column is an id")
+    add("--header", action=_Either, help="whether the first row holds names")
+    add("--id-column", action=_Either, help="whether the first column is an id")
     add("--separator", metavar="CHARACTER", help="or tab, or space")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
@@ -80,6 +110,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     add = command("verify", "proving", "prove S and G with a SAT solver, or refute them")
     add("--claim", metavar="FILE", help="check these boundaries, not the learner's")
+    add("--trace", action=flag, help="check each numbered step of the claim, not just the last")
     add("--certificate", metavar="DIR", help="also write a proof that `check` can re-check")
     add("--solver", metavar="NAME", help="such as minisat22, glucose4 or cadical195")
     add("--scheduler", metavar="ADDRESS", help="prove the parts on a Dask cluster")
@@ -105,7 +136,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add = question("predict", "label instances positive, negative or unknown")
     add("instances", metavar="INSTANCES")
     add("--votes", action=flag, help="count the members for and against")
-    add("--reasons", action=argparse.BooleanOptionalAction, help="default: for up to 100 instances")
+    add("--reasons", action=_Either, help="default: for up to 100 instances")
     add("--errors", metavar="K", type=count, default=0, help="allow K wrong training rows")
 
     add = question("ask", "find the instance that splits the space most evenly")

@@ -1,35 +1,53 @@
 """What the commands that read a table share."""
 
+import io
 import json
 import os
+import sys
 from argparse import Namespace
 from dataclasses import fields
 from itertools import count
 from pathlib import Path
 from typing import Any, Protocol
 
-from csp_vs.cli.status import remark
+from csp_vs.cli.status import remark, until_pipe_closes
 from csp_vs.formats.options import Options
 from csp_vs.formats.reader import read
+from csp_vs.formats.source import Source
 from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Problem
+from csp_vs.runtime.files import is_open_as, path_of
 
 
 def reading_options(args: Namespace) -> dict[str, Any]:
     return {field.name: getattr(args, field.name) for field in fields(Options)}
 
 
+_INPUTS = ("data", "schema", "claim", "instances", "pool", "test")
+
+
+def _protect(inputs: list[str], out: str) -> None:
+    """Refuse an `--out` that is one of the inputs, by any name or route."""
+    for path in inputs:
+        if path != "-":
+            same = os.path.exists(path) and os.path.samefile(path, out)
+        elif not (same := is_open_as(out, 0)):
+            # Only its content shows which file a pipe was fed from.
+            data = Source.open(path).data
+            sys.stdin = io.TextIOWrapper(io.BytesIO(data))
+            same = os.path.getsize(out) == len(data) > 0 and Path(out).read_bytes() == data
+        if same:
+            name = "the file on standard input" if path == "-" else f"the input {path}"
+            raise InputError(f"--out would overwrite {name}")
+
+
 def read_problem(args: Namespace) -> Problem:
-    inputs = [
-        getattr(args, name, None) for name in ("data", "schema", "claim", "instances", "pool")
-    ]
+    inputs = [path for name in _INPUTS if (path := getattr(args, name, None))]
     if inputs.count("-") > 1:
         raise InputError("only one file can be standard input")
     out = getattr(args, "out", None)
-    if out and os.path.isfile(out):
-        for path in filter(os.path.exists, filter(None, inputs)):
-            if os.path.samefile(path, out):
-                raise InputError(f"--out would overwrite the input {path}")
+    if out is not None and path_of(out).is_file():
+        _protect(inputs, out)
     problem = read(args.data, **reading_options(args))
     for note in problem.notes:
         remark(note)
@@ -41,7 +59,8 @@ class Answer(Protocol):
 
 
 def show(args: Namespace, answer: Answer) -> None:
-    print(json.dumps(answer.to_json()) if args.json else answer)
+    with until_pipe_closes():
+        print(json.dumps(answer.to_json()) if args.json else answer)
 
 
 def unused_name(args: Namespace, ending: str) -> Path:

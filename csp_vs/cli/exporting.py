@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from csp_vs.cli.arguments import refuse
 from csp_vs.cli.common import read_problem, unused_name
 from csp_vs.cli.status import DONE, notice
 from csp_vs.runtime.budget import budget
@@ -11,6 +12,9 @@ from csp_vs.space import exports
 
 
 def export(args: Namespace) -> int:
+    refuse(args, "--json", "to export: --to chooses the format, and `learn --json` gives JSON")
+    if args.to not in ("sympy", "latex"):
+        refuse(args, "--limit", f"to {args.to}, which lists no boundary")
     with budget(args.timeout, args.jobs):
         text = exports.export(read_problem(args), args.to, args.limit)
     if args.out:
@@ -21,6 +25,7 @@ def export(args: Namespace) -> int:
 
 
 def draw(args: Namespace) -> int:
+    refuse(args, "--json", "to draw, which prints nothing")
     path = args.out or unused_name(args, ".svg")
     with budget(args.timeout, args.jobs):
         exports.draw(read_problem(args), path)

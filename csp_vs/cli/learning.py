@@ -1,9 +1,11 @@
 """`learn`."""
 
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from pathlib import Path
 
 from csp_vs.cli.arguments import SCREENFUL
 from csp_vs.cli.common import read_problem
@@ -20,11 +22,18 @@ from csp_vs.runtime.files import write_text
 from csp_vs.space.conjunctive import VersionSpace
 from csp_vs.space.disjunctive import DnfSpace
 
+#: A name that ends so promises a format that `--out` does not write.
+_OTHER_FORMATS = re.compile(
+    r"\.(csv|tsv|xlsx?|ods|arff|parquet|tex|svg|png|pdf|dot|html?|xml|ya?ml|toml|md|sql|py|gz|zip)"
+)
+
 
 def learn(args: Namespace) -> int:
     limit = SCREENFUL if args.limit is None else args.limit
     with budget(args.timeout, args.jobs):
         problem = read_problem(args)
+        if args.out is not None:
+            _check_name(args.out, problem)
         if problem.terms is not None:
             return _learn_dnf(args, problem, limit)
         space, dropped = VersionSpace(problem), None
@@ -58,15 +67,21 @@ def _steps(problem: Problem, numbers: list[int], limit: int) -> Iterator[Step]:
         yield Step(number, boundaries.S, shown, boundaries.size_of_G)
 
 
+def _check_name(path: str, problem: Problem) -> None:
+    suffix = Path(path).suffix.lower()
+    if _OTHER_FORMATS.fullmatch(suffix):
+        raise InputError(f"--out writes JSON, not {suffix}: name it .json, or see `csp-vs export`")
+    if suffix == ".dat" and not (problem.is_hypergraph and problem.terms is None):
+        raise InputError("a .dat file holds hitting sets, so it is for hypergraphs: use .json")
+
+
 def _write(path: str, learned: Learned) -> None:
     if learned.G.exceeds(limits.LISTED_MEMBERS):
         raise limits.too_many("members of G for --out", limits.LISTED_MEMBERS)
-    if not path.endswith(".dat"):
-        write_text(path, learned_json(learned, limit=0))
-    elif learned.problem.is_hypergraph:
+    if Path(path).suffix.lower() == ".dat":
         write_text(path, _hitting_sets(Listing(learned.G, limit=0)))
     else:
-        raise InputError("a .dat file holds hitting sets, so it is for hypergraphs: use .json")
+        write_text(path, learned_json(learned, limit=0))
     notice(f"wrote {path}")
 
 

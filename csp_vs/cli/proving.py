@@ -13,7 +13,7 @@ def verify(args: Namespace) -> int:
         options = {name: getattr(args, name) for name in ("certificate", "solver", "scheduler")}
         verdict = csp_vs.verify(read_problem(args), args.claim, **options)
     show(args, verdict)
-    if args.certificate:
+    if args.certificate is not None:
         notice(f"wrote {args.certificate}" if verdict else "no proof, so no certificate")
     return OF_VERDICT[verdict.verdict]
 
@@ -26,6 +26,8 @@ def check(args: Namespace) -> int:
 
 def audit(args: Namespace) -> int:
     options = {"tables": args.tables, "seed": args.seed, "header": not args.no_header}
-    result = csp_vs.audit(args.learner, timeout=args.timeout or 1e9, labels=args.labels, **options)
+    with budget(jobs=args.jobs):
+        timeout = args.timeout or 1e9
+        result = csp_vs.audit(args.learner, timeout=timeout, labels=args.labels, **options)
     show(args, result)
     return OF_VERDICT[result.verdict]

@@ -7,7 +7,7 @@ from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.limits import require_at_most
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.runtime.budget import check_time
 
 MAX_MEMBERS = 2_000_000
@@ -56,7 +56,12 @@ class Boundaries:
 
 def candidate_elimination(problem: Problem) -> Iterator[Boundaries]:
     """The boundaries after each row. The same object is updated, so read it as it comes."""
+    require_problem(problem)
     problem.require_conjunctive("row-by-row candidate elimination")
+    return _row_by_row(problem)
+
+
+def _row_by_row(problem: Problem) -> Iterator[Boundaries]:
     boundaries = Boundaries(problem.language)
     for instance, positive in zip(problem.points, problem.labels):
         check_time()

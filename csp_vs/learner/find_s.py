@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from csp_vs.model.bits import from_flags
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.problem import Problem, present_points
+from csp_vs.model.problem import Problem, present_points, require_problem
 
 
 def find_s(problem: Problem) -> Hypothesis:
@@ -12,6 +12,7 @@ def find_s(problem: Problem) -> Hypothesis:
 
     Generalising row by row reaches the same place as generalising once over each column.
     """
+    require_problem(problem)
     problem.require_conjunctive("Find-S")
     if not len(problem.positives):
         return problem.language.empty

@@ -4,7 +4,7 @@ from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.limits import require_at_most
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.runtime.budget import check_time
 
 MAX_HYPOTHESES = 2_000_000
@@ -12,6 +12,7 @@ MAX_HYPOTHESES = 2_000_000
 
 def list_then_eliminate(problem: Problem) -> list[Hypothesis]:
     """The whole version space: every hypothesis, less those that get some row wrong."""
+    require_problem(problem)
     problem.require_conjunctive("list-then-eliminate")
     members = list_all(problem.language)
     for instance, label in zip(problem.points, problem.labels):

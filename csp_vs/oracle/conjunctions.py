@@ -6,7 +6,7 @@ from functools import cached_property
 from csp_vs.model.bits import Ints
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.encoding import Term, encode
 from csp_vs.oracle.extremes import maximal_models
 from csp_vs.oracle.solver import Solver, choose_solver
@@ -16,6 +16,7 @@ class Oracle:
     """Hypotheses may be given as objects, in JSON form, or as lists of constraints."""
 
     def __init__(self, problem: Problem, solver: str | None = None) -> None:
+        require_problem(problem)
         problem.require_conjunctive("Oracle, unlike DnfOracle,")
         self._problem = problem
         self._language, self._name = problem.language, choose_solver(solver)

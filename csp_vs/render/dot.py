@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 
 from csp_vs.model.errors import InputError, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.lattice import steps_down
-from csp_vs.runtime.files import Location, staged
+from csp_vs.runtime.files import Location, opened, path_of
 
 _LONGEST_LINE = 200
 _COLOURS = {"G": "#dbeafe", "S": "#fef3c7", "S = G": "#dcfce7", "": "#ffffff"}
@@ -56,7 +55,7 @@ def message(text: str) -> str:
 
 
 def draw(dot: str, path: Location) -> None:
-    format = Path(path).suffix.lower().lstrip(".")
+    format = path_of(path).suffix.lower().lstrip(".")
     if format not in ("svg", "png", "pdf"):
         raise InputError("a picture's file name must end in .svg, .png or .pdf")
     try:
@@ -66,5 +65,5 @@ def draw(dot: str, path: Location) -> None:
             'drawing needs Graphviz: install the extra, ".[draw]", or use `export --to dot`'
         ) from None
     picture = pygraphviz.AGraph(string=dot).draw(format=format, prog="dot")
-    with staged(path) as draft:
-        draft.write_bytes(picture)
+    with opened(path) as file:
+        file.write(picture)

@@ -9,12 +9,12 @@ from csp_vs.model import bits
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.errors import InputError, Undecided, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.model.text import counted, mention
 from csp_vs.oracle.disjunctions import DnfOracle
 from csp_vs.oracle.encoding import encode
 from csp_vs.render import dot, latex
-from csp_vs.runtime.budget import budget
+from csp_vs.runtime.budget import budget, check_time, timed
 from csp_vs.runtime.files import Location
 from csp_vs.space.conjunctive import VersionSpace
 from csp_vs.space.learn import learn
@@ -27,7 +27,10 @@ _OUTLINE_COUNT_SECONDS = 10
 
 def export(problem: Problem, to: str, limit: int = 1000) -> str:
     """`limit` is the most members of G to write as sympy or LaTeX, or 0 for all."""
-    if to not in EXPORTS:
+    require_problem(problem)
+    if not isinstance(limit, int) or limit < 0:
+        raise InputError(f"limit must be a number from 0, not {mention(limit)}")
+    if not isinstance(to, str) or to not in EXPORTS:
         raise InputError(f"cannot export to {mention(to)}: choose from {', '.join(EXPORTS)}")
     return EXPORTS[to](problem, limit)
 
@@ -46,7 +49,7 @@ def _dimacs(problem: Problem, limit: int) -> str:
         cnf, legend = oracle.cnf, ["Each model is a consistent DNF; many may mean the same."]
         for number, term in enumerate(oracle.terms, 1):
             legend += [f"{line} (term {number})" for line in term.legend()]
-    return cnf.dimacs([*legend, "Other variables are helpers."])
+    return "".join(timed(cnf.dimacs_lines([*legend, "Other variables are helpers."])))
 
 
 def _hypergraph(problem: Problem, limit: int) -> str:
@@ -63,14 +66,14 @@ def _hypergraph(problem: Problem, limit: int) -> str:
     columns = graph.attribute.tolist()
     names = [problem.language.names[at] if problem.is_hypergraph else str(at + 1) for at in columns]
     edges = bits.to_masks(graph.rejecting(problem.negatives))
-    return "".join(" ".join(names[v] for v in bits.elements(edge)) + "\n" for edge in edges)
+    return "".join(" ".join(names[v] for v in bits.elements(edge)) + "\n" for edge in timed(edges))
 
 
 def _boundaries(
     problem: Problem, limit: int
 ) -> tuple[list[Hypothesis | Dnf], list[Hypothesis | Dnf], bool]:
     space = learn(problem)
-    G: list[Hypothesis | Dnf] = list(islice(space.G, limit + 1 if limit else None))
+    G: list[Hypothesis | Dnf] = list(timed(islice(space.G, limit + 1 if limit else None)))
     return list(space.S), G[: limit or None], len(G) <= (limit or len(G))
 
 
@@ -80,7 +83,8 @@ def _sympy(problem: Problem, limit: int) -> str:
 
     def assignment(name: str, members: Iterable[Hypothesis | Dnf]) -> Iterator[str]:
         yield f"{name} = [\n"
-        yield from (f"    {srepr(member.to_sympy())},\n" for member in members)
+        for member in timed(members):
+            yield f"    {srepr(member.to_sympy())},\n"
         yield "]\n"
 
     S, G, complete = _boundaries(problem, limit)
@@ -105,6 +109,7 @@ def _dot(problem: Problem, limit: int) -> str:
             size = counted(space.count(), "hypothesis", "hypotheses") + " in all"
             more = f"… {counted(space.G.count(), 'member')} in all"
     except Undecided:
+        check_time()
         size, more = "too many hypotheses to count quickly", "… and more"
     return dot.outline(space.S[0], G[:_OUTLINE_MEMBERS], more * (len(G) > _OUTLINE_MEMBERS), size)
 
