@@ -33,6 +33,8 @@ class Grid:
     declared: dict[str, Attribute] = field(default_factory=dict)
     has_id: bool | None = None
     notes: tuple[str, ...] = ()
+    #: What marks a missing cell besides the empty text, if the format has a rule of its own.
+    missing: tuple[str, ...] | None = None
 
     @classmethod
     def of(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> "Grid":
@@ -56,13 +58,18 @@ class Grid:
                 lines.append(line)
                 if len(row) > widest:
                     widest = len(row)
-                if len(chunk) > _CHUNK_CELLS:
+                if len(chunk) > _CHUNK_CELLS or not len(lines) % _CHUNK_CELLS:
                     advance(len(chunk))
                     flush()
         flush()
 
         trimmed: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        renumbered = np.array([trimmed[trim(text)] for text in numbers], np.uint32)
+        renumbered = np.empty(len(numbers), np.uint32)
+        texts = list(numbers)
+        for start in range(0, len(texts), _CHUNK_CELLS):
+            check_time()
+            part = slice(start, start + _CHUNK_CELLS)
+            renumbered[part] = [trimmed[trim(text)] for text in texts[part]]
         longest = max(map(len, trimmed))
         limits.require_at_most(longest, limits.FIELD_CHARACTERS, "characters in one cell")
         cells = np.zeros((len(lines), widest), np.min_scalar_type(len(trimmed)))

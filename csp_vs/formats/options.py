@@ -1,17 +1,35 @@
 """How to read a table. Whatever is left as None is inferred."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
+from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from csp_vs.formats.schema import Schema, read_schema
+from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Terms
 from csp_vs.model.spelling import Spelling
-from csp_vs.model.text import cell_text
+from csp_vs.model.text import cell_text, mention
 
 Column = str | int
+
+#: The options that apply to every table, whatever its format.
+TABLE_OPTIONS = frozenset(
+    {"schema", "target", "positive", "ignore", "missing", "case", "id_column"}
+)
+#: For each option, the types that it takes besides None, and their description.
+_TYPES: dict[str, tuple[Any, str]] = {
+    "schema": (str | os.PathLike | Mapping, "a path or a dict"),
+    "target": (str | Integral, "a column's name or number"),
+    "ignore": (str | Integral, "a column's name or number, or a list of them"),
+    "missing": (str | Real, "a text or a number, or a list of them"),
+    **dict.fromkeys(["header", "id_column"], (bool | np.bool_, "True or False")),
+    **dict.fromkeys(["kind", "format", "case", "separator", "encoding", "sheet"], (str, "a text")),
+}
 
 
 @dataclass(frozen=True)
@@ -31,15 +49,50 @@ class Options:
     encoding: str | None = None
     sheet: str | None = None
 
+    def __post_init__(self) -> None:
+        for name, (types, description) in _TYPES.items():
+            value = getattr(self, name)
+            items = _as_list(value) if name in ("ignore", "missing") else [value]
+            for item in items:
+                # To Python True is the number 1, but nobody means a column by it.
+                is_flag = isinstance(item, bool) and name in ("target", "ignore")
+                if item is not None and (is_flag or not isinstance(item, types)):
+                    raise InputError(f"{name} must be {description}, not {mention(value)}")
+        if _is_list(self.positive) or isinstance(self.positive, Mapping):
+            raise InputError(f"positive must be one label, not {mention(self.positive)}")
+        for name in ("separator", "encoding"):
+            if getattr(self, name) == "":
+                raise InputError(f"--{name} cannot be empty")
+
+    @property
+    def given(self) -> list[str]:
+        """The names of the options that are not left to be inferred."""
+        names = [field.name for field in fields(self) if getattr(self, field.name) is not None]
+        return [name for name in names if name != "case" or self.case != "auto"]
+
     @cached_property
     def declared(self) -> Schema:
         return Schema({}) if self.schema is None else read_schema(self.schema)
 
     @property
     def ignored(self) -> list[Column]:
-        return [self.ignore] if isinstance(self.ignore, str | int) else list(self.ignore or ())
+        return _as_list(self.ignore)
+
+    @property
+    def missing_marks(self) -> tuple[str, ...] | None:
+        return None if self.missing is None else tuple(map(cell_text, _as_list(self.missing)))
 
     @cached_property
     def spelling(self) -> Spelling:
-        tokens = [self.missing] if isinstance(self.missing, str) else self.missing
-        return Spelling((*map(cell_text, ["?"] if tokens is None else tokens), ""), self.case)
+        marks = ("?",) if self.missing_marks is None else self.missing_marks
+        return Spelling((*marks, ""), self.case)
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping)
+
+
+def _as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return list(value) if _is_list(value) else [value]

@@ -8,14 +8,16 @@ from typing import Any, Protocol, cast
 
 from csp_vs.formats import files
 from csp_vs.formats.examples import read_examples
+from csp_vs.formats.files import hypergraph
 from csp_vs.formats.frames import grid_of
 from csp_vs.formats.grid import Grid
 from csp_vs.formats.instances import encode_instances
-from csp_vs.formats.options import Options
+from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source, located
 from csp_vs.model.bits import Ints
-from csp_vs.model.errors import InputError
+from csp_vs.model.errors import InputError, TooLarge
 from csp_vs.model.kinds import kind_named
+from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
 from csp_vs.model.text import mention
 
@@ -25,6 +27,8 @@ class Format(Protocol):
 
     #: Formats are asked in ascending order whether they recognise a file.
     ORDER: int
+    #: The options that it takes besides `format`, `kind` and `terms`. The others are refused.
+    OPTIONS: frozenset[str]
 
     def recognises(self, source: Source, options: Options) -> bool: ...
 
@@ -39,24 +43,74 @@ _ALIASES = {"csv": "delimited", "tsv": "delimited"}
 
 
 def read(data: Any, **options: Any) -> Problem:
-    """A problem from a path, `-` for standard input, a DataFrame or a list of rows.
+    """A problem from a path, `-` for standard input, a DataFrame, or a list of rows or edges.
 
     The keywords are the fields of `Options`, which `docs/input.md` describes.
     """
-    for unknown in sorted(options.keys() - {field.name for field in fields(Options)}):
-        raise InputError(f"{mention(unknown)} is not an option of read()")
+    unknown = options.keys() - {field.name for field in fields(Options)}
+    if unknown:
+        raise InputError(f"{mention(min(unknown))} is not an option of read()")
     chosen = Options(**options)
+    if chosen.missing_marks == ():
+        # No mark at all is how `_with_marks_of` knows that the user chose none.
+        chosen = replace(chosen, missing="")
     if chosen.kind is not None:
         kind_named(chosen.kind)
     _ = chosen.declared  # A fault in the schema is reported under the schema's name.
     if not isinstance(data, str | os.PathLike):
-        return read_examples(grid_of(data), chosen)
+        return _read_memory(data, chosen)
     source = Source.open(data, chosen.encoding)
     with located(source.name):
-        found = _parse(source, chosen)
-        problem = found if isinstance(found, Problem) else read_examples(found, chosen)
+        problem = _read_file(source, chosen)
     first, *others = problem.notes or ("no rows",)
     return replace(problem, notes=(f"{source.name}: {first}", *others))
+
+
+def _read_memory(data: Any, options: Options) -> Problem:
+    if options.format == "hypergraph":
+        _require_only(options, frozenset({"format"}), "a list of edges")
+        return hypergraph.from_edges(data, options)
+    _require_only(options, TABLE_OPTIONS | {"header"}, "a table in memory")
+    return read_examples(grid_of(data), options)
+
+
+def _read_file(source: Source, options: Options) -> Problem:
+    name = _format_of(source, options)
+    _require_only(options, FORMATS[name].OPTIONS | {"format"}, f"the format {name}")
+    found = FORMATS[name].read(source, options)
+    if isinstance(found, Problem):
+        return found
+    if found.missing is not None:
+        options = replace(options, missing=(*(options.missing_marks or ()), *found.missing))
+    try:
+        return read_examples(found, options)
+    except InputError as error:
+        is_guess = name == "delimited" and set(options.given) <= hypergraph.OPTIONS
+        if is_guess and not isinstance(error, TooLarge) and found and _may_be_edges(source):
+            raise InputError(
+                f"{error} (if each line is an edge, use --format hypergraph)"
+            ) from None
+        raise
+
+
+def _may_be_edges(source: Source) -> bool:
+    return source.suffix in (".dat", ".hgr") or hypergraph.resembles(source)
+
+
+def _require_only(options: Options, taken: frozenset[str], what: str) -> None:
+    for name in options.given:
+        if name not in taken | {"kind", "terms"}:
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {what}")
+
+
+def _format_of(source: Source, options: Options) -> str:
+    if options.format is None:
+        ordered = sorted(FORMATS, key=lambda name: FORMATS[name].ORDER)
+        return next(name for name in ordered if FORMATS[name].recognises(source, options))
+    name = _ALIASES.get(options.format, options.format)
+    if name not in FORMATS:
+        raise InputError(f"unknown format {mention(name)}: choose from {', '.join(FORMATS)}")
+    return name
 
 
 def read_instances(data: Any, problem: Problem, encoding: str | None = None) -> Ints:
@@ -65,16 +119,28 @@ def read_instances(data: Any, problem: Problem, encoding: str | None = None) -> 
         return encode_instances(grid_of(data), problem)
     source = Source.open(data, encoding)
     with located(source.name):
-        found = _parse(source, Options(header=False))
-        assert isinstance(found, Grid), "only a hypergraph is no grid, and none is recognised here"
-        return encode_instances(found, problem)
+        grid = _instance_grid(source, problem)
+        return encode_instances(grid, _with_marks_of(grid, problem))
 
 
-def _parse(source: Source, options: Options) -> Grid | Problem:
-    if options.format is None:
-        ordered = sorted(FORMATS.values(), key=lambda format: format.ORDER)
-        return next(f for f in ordered if f.recognises(source, options)).read(source, options)
-    name = _ALIASES.get(options.format, options.format)
-    if name not in FORMATS:
-        raise InputError(f"unknown format {mention(name)}: choose from {', '.join(FORMATS)}")
-    return FORMATS[name].read(source, options)
+def _instance_grid(source: Source, problem: Problem) -> Grid:
+    """The cells of a file of instances, to which the examples' `--missing` applies too."""
+    marks = [mark for mark in problem.language.spelling.missing if mark not in ("", "?")]
+    options = Options(header=False, missing=marks)
+    grid = FORMATS[_format_of(source, options)].read(source, options)
+    assert isinstance(grid, Grid), "only a hypergraph is no grid, and none is recognised here"
+    return grid
+
+
+def _with_marks_of(grid: Grid, problem: Problem) -> Problem:
+    """The problem, with `?` meaning what it means in this file of instances."""
+    spelling = problem.language.spelling
+    if grid.missing is not None:
+        marks = (*(mark for mark in spelling.missing if mark != "?"), *grid.missing)
+    elif spelling.missing == ("",):
+        # The examples were ARFF with a quoted '?' as a value. This file has the usual mark.
+        marks = ("?", "")
+    else:
+        return problem
+    language = Language(problem.attributes, replace(spelling, missing=marks))
+    return replace(problem, language=language)

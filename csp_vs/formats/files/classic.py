@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from csp_vs.formats.grid import Grid
-from csp_vs.formats.options import Options
+from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source
 from csp_vs.model.errors import InputError
 from csp_vs.model.text import mention
 
 ORDER = 20
+OPTIONS = TABLE_OPTIONS | {"encoding"}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 

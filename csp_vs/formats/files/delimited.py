@@ -7,17 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from csp_vs.formats import single_quotes
 from csp_vs.formats.grid import Grid
 from csp_vs.formats.labels import known_positive
-from csp_vs.formats.options import Options
+from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source
 from csp_vs.model import limits
 from csp_vs.model.errors import InputError
 from csp_vs.model.text import mention, needs_spreadsheet_guard
 
 ORDER = 100
+OPTIONS = TABLE_OPTIONS | {"encoding", "header", "separator"}
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _SAMPLE_ROWS = 60
+_SAMPLE_CHARACTERS = 20_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -31,12 +34,18 @@ def read(source: Source, options: Options) -> Grid:
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"{mention(separator)} is not a separator: give one character, or `tab`")
     grid = Grid.of(_rows(source.text, separator))
+    note = f"{_NAMES.get(separator, mention(separator))}-separated {source.encoding}"
+    if separator != "'" and "'" in source.text and any(map(single_quotes.opens_quote, grid.texts)):
+        requoted = single_quotes.double_quoted(source.text, separator)
+        if requoted != source.text:
+            quoted = Grid.of(_rows(requoted, separator))
+            if single_quotes.are_quotes(grid, quoted):
+                grid, note = quoted, f"{note} in single quotes"
     for at, text in enumerate(grid.texts):
         if "\n" in text and text.count(separator) >= max(1, grid.width - 1):
             line = grid.lines[(grid.cells == at).any(axis=1)][0]
             raise InputError(f"line {line}: a quote is not closed, and swallows the next row")
     texts = [x[1:] if x[:1] == "'" and needs_spreadsheet_guard(x[1:]) else x for x in grid.texts]
-    note = f"{_NAMES.get(separator, mention(separator))}-separated {source.encoding}"
     return replace(grid, texts=texts, notes=(note,))
 
 
@@ -58,10 +67,19 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _separator(text: str) -> str:
     """The one that gives the most rows of one length. Values hold spaces, so those come last."""
+    head = text[:_SAMPLE_CHARACTERS]
+    if len(head) < len(text):
+        head = head.rpartition("\n")[0]
 
     def merit(separator: str) -> tuple[bool, float, bool]:
+        best = merit_in(text, separator)
+        if "'" in head:
+            best = max(best, merit_in(single_quotes.double_quoted(head, separator), separator))
+        return best
+
+    def merit_in(sample: str, separator: str) -> tuple[bool, float, bool]:
         try:
-            filled = (row for _, row in _rows(text, separator) if any(row))
+            filled = (row for _, row in _rows(sample, separator) if any(row))
             rows = list(islice(filled, _SAMPLE_ROWS))
         except InputError:
             return False, 0, False

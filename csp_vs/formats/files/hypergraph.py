@@ -5,73 +5,188 @@ is a negative row that is 0 on the edge's vertices.
 """
 
 import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from csp_vs.formats.grid import require_size
+from csp_vs.formats.labels import known_positive
 from csp_vs.formats.options import Options
+from csp_vs.formats.sets import parse_named_sets, words_of
+from csp_vs.formats.sets import parse_sets as parse_sets
 from csp_vs.formats.source import Source
 from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.kinds import kind_named
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import mention
+from csp_vs.model.text import cell_text, counted, mention
+from csp_vs.runtime.budget import check_time
 
 ORDER = 40
-_SPACES = bytes.maketrans(b",\t", b"  ")
-_LONGEST_NUMBER = 18
+OPTIONS = frozenset({"encoding"})
+_SAMPLE_LINES = 200
+_PACE_HEADER = re.compile(
+    r"(?:\s|c(?![^\s]).*)*+p[ \t]+hs[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*$", re.M
+)
+_BLANK_LINE = re.compile(r"\n[ \t]*+(?=\n)")
+
+
+class _Edges(NamedTuple):
+    """Entry i says that the edge `edge[i]` holds the vertex `names[vertex[i]]`."""
+
+    edge: Ints
+    vertex: Ints
+    size: int
+    names: list[str]
 
 
 def recognises(source: Source, options: Options) -> bool:
-    """A `.dat` file of numbers that, unlike a table, has no repeat in a line and no label."""
     table_options = (options.schema, options.target, options.positive, options.header)
-    if source.suffix != ".dat" or any(option is not None for option in table_options):
+    if any(option is not None for option in table_options):
         return False
-    rows = [line.split() for line in source.text[:20_000].split("\n")[:50] if line.strip()]
-    return all(
-        "".join(row).isdigit() and len(set(row[:-1])) == len(row) - 1 for row in rows
-    ) and not {row[-1] for row in rows} <= {"0", "1"}
+    if _PACE_HEADER.match(source.text):
+        return True
+    if source.suffix != ".dat":
+        return False
+    rows = _sample(source)
+    if any(re.search(r"[,;|]", line) and line[0] != "{" for line in rows):
+        return False
+    if _could_be_labelled_too(source):
+        raise InputError(
+            "this could be a hypergraph, or a table with the labels 1 and 0:"
+            " say which with --format hypergraph or --format delimited"
+        )
+    return resembles(source)
+
+
+def _sample(source: Source) -> list[str]:
+    lines = (line for _, line in source.numbered_lines() if not line.startswith("#"))
+    return list(islice(lines, _SAMPLE_LINES))
+
+
+def resembles(source: Source) -> bool:
+    """Whether the lines, unlike a table's, repeat no word and do not end in a label."""
+    lines = _sample(source)
+    if all(line.startswith("{") for line in lines) or {"{}", "∅"} & set(lines):
+        return True
+    rows = [[word for word in words_of(line) if word not in "{}"] for line in lines]
+    rows = [row for row in rows if row]
+    if any(len(set(row[:-1])) < len(row) - 1 for row in rows):
+        return False
+    last, others = {row[-1] for row in rows}, {word for row in rows for word in row[:-1]}
+    is_ragged = len(set(map(len, rows))) > 1
+    are_numbers = [word.isdecimal() for word in last | others]
+    if all(are_numbers):
+        has_repeat = any(row[-1] in row[:-1] for row in rows)
+        return not last <= {"0", "1"} or (is_ragged and not has_repeat)
+    # Titles, a header and broken rows have no label, so a third of the lines is enough.
+    if 3 * sum(known_positive(row[-1:]) is not None for row in rows) >= len(rows):
+        return False
+    return not any(are_numbers) and (is_ragged or bool(last & others))
+
+
+def _could_be_labelled_too(source: Source) -> bool:
+    """Whether all lines are sets of numbers, of one size, that end in 1 or 0."""
+    sizes = set()
+    for _, line in source.numbered_lines():
+        check_time()
+        row = line.partition("#")[0].split()
+        if row:
+            sizes.add(len(row))
+            is_set = "".join(row).isdecimal() and len(set(row)) == len(row)
+            if not is_set or row[-1] not in ("0", "1") or len(sizes) > 1:
+                return False
+    return bool(sizes)
 
 
 def read(source: Source, options: Options) -> Problem:
-    if options.ignored or options.target or options.positive or options.schema:
-        raise InputError("--schema, --target, --positive and --ignore do not apply to a hypergraph")
-    edge, vertex, edges = parse_sets(source.text)
-    if vertex.max(initial=0) < 8 * len(vertex):
-        used = np.bincount(vertex) > 0
-        vertices, column = np.flatnonzero(used), (np.cumsum(used) - 1)[vertex]
+    text, note = source.text, "a hypergraph, one edge a line"
+    if header := _PACE_HEADER.match(text):
+        edges, note = _pace_edges(text, int(header[1]), int(header[2])), "a PACE hypergraph"
+    elif _has_names(source):
+        edges = _named(parse_named_sets(text))
     else:
-        vertices, column = np.unique(vertex, return_inverse=True)
-    require_size(edges + 1, len(vertices))
+        edges = _numbered(*parse_sets(text))
+    if blank := len(_BLANK_LINE.findall("\n" + text.rstrip())):
+        note += f", {counted(blank, 'blank line')} skipped (write {{}} for an empty edge)"
+    return replace(_problem(edges, options), notes=(note,))
+
+
+def from_edges(edges: object, options: Options) -> Problem:
+    """From collections of vertices that are already in memory."""
+    if not _is_collection(edges) or hasattr(edges, "columns"):
+        raise InputError("a hypergraph is a path or a list of edges, such as [[1, 2], [2, 3]]")
+    assert isinstance(edges, Iterable)
+    sets = []
+    for number, edge in enumerate(edges, 1):
+        check_time()
+        if not _is_collection(edge):
+            raise InputError(f"edge {number} is not a list or set of vertices: {mention(edge)}")
+        names = list(map(cell_text, edge))
+        if "" in names:
+            raise InputError(f"edge {number} has a vertex with no name: {mention(edge)}")
+        # A set of strings has another order in each run, and the output should not.
+        sets.append(sorted(names) if isinstance(edge, set | frozenset) else names)
+    found = _named(sets)
+    if all(re.fullmatch(r"0|[1-9][0-9]{0,17}", name) for name in found.names):
+        numbers = np.array(list(map(int, found.names)), np.int64)
+        found = _numbered(found.edge, numbers[found.vertex], found.size)
+    return _problem(found, options)
+
+
+def _is_collection(data: object) -> bool:
+    return isinstance(data, Iterable) and not isinstance(data, str | bytes | Mapping)
+
+
+def _has_names(source: Source) -> bool:
+    """The first vertex decides, so that a stray word among numbers is an error."""
+    words = (word for _, line in source.numbered_lines() for word in words_of(line))
+    first = next((word for word in words if word not in ("{", "}", "∅")), "0")
+    return not re.fullmatch(r"[-+0-9.;|]+", first)
+
+
+def _pace_edges(text: str, vertices: int, size: int) -> _Edges:
+    """The PACE 2025 format: `p hs VERTICES EDGES`, the edges, and comments that start with c."""
+    without_header = re.sub(r"(?m)^[ \t]*p[ \t].*", "", text, count=1)
+    edge, vertex, found = parse_sets(re.sub(r"(?m)^[ \t]*c(?!\S).*", "", without_header))
+    if found != size:
+        raise InputError(f"the `p hs` line promises {counted(size, 'edge')}, but {found:,} follow")
+    strays = np.flatnonzero((vertex < 1) | (vertex > vertices))
+    if len(strays):
+        raise InputError(
+            f"edge {edge[strays[0]] + 1} has the vertex {vertex[strays[0]]},"
+            f" but the `p hs` line allows 1 to {vertices}"
+        )
+    return _numbered(edge, vertex, size)
+
+
+def _numbered(edge: Ints, numbers: Ints, size: int) -> _Edges:
+    """The vertices are in ascending order. Counting is faster than sorting if they are dense."""
+    if numbers.max(initial=0) < 8 * len(numbers):
+        used = np.bincount(numbers) > 0
+        distinct, vertex = np.flatnonzero(used), (np.cumsum(used) - 1)[numbers]
+    else:
+        distinct, vertex = np.unique(numbers, return_inverse=True)
+    return _Edges(edge, vertex, size, list(map(str, distinct.tolist())))
+
+
+def _named(sets: list[list[str]]) -> _Edges:
+    """The vertices are in order of appearance."""
+    places: dict[str, int] = {}
+    vertex = [places.setdefault(name, len(places)) for names in sets for name in names]
+    edge = np.repeat(np.arange(len(sets)), np.array(list(map(len, sets)), np.int64))
+    return _Edges(edge, np.array(vertex, np.int64), len(sets), list(places))
+
+
+def _problem(edges: _Edges, options: Options) -> Problem:
+    require_size(edges.size + 1, len(edges.names))
     kind = kind_named(options.kind or "value")
-    kind.suits(["0", "1"])
-    language = Language(tuple(kind(str(name), ["0", "1"]) for name in vertices.tolist()))
-    points = np.ones((edges + 1, len(vertices)), np.uint8)
-    points[edge + 1, column] = 0
-    labels = np.arange(edges + 1) == 0
-    note = "a hypergraph, one edge a line"
-    return Problem(language, points, labels, options.terms, is_hypergraph=True, notes=(note,))
-
-
-def parse_sets(text: str) -> tuple[Ints, Ints, int]:
-    """Every number, the set that it is in, and how many sets there are. Blank lines are none."""
-    if "#" in text:
-        text = re.sub(r"(?m)#.*", "", text)
-    raw = text.encode(errors="replace").translate(_SPACES)
-    codes = np.frombuffer(b" " + raw + b"\n", np.uint8)
-    is_digit = codes >= ord("0")
-    starts = np.flatnonzero(is_digit[1:] > is_digit[:-1]) + 1
-    lengths = np.flatnonzero(is_digit[1:] < is_digit[:-1]) + 1 - starts
-    if raw.translate(None, b"0123456789 \n") or lengths.max(initial=0) > _LONGEST_NUMBER:
-        fault = re.search(rf"[^ ,\t\n]*?[^0-9 ,\t\n][^ ,\t\n]*|\d{{{_LONGEST_NUMBER + 1},}}", text)
-        assert fault is not None
-        line = text.count("\n", 0, fault.start()) + 1
-        raise InputError(f"line {line}: {mention(fault.group())} is not a vertex number")
-    numbers = (codes[starts] - ord("0")).astype(np.int64)
-    for place in range(1, int(lengths.max(initial=0))):
-        digit = codes.take(starts + place, mode="clip") - np.uint8(ord("0"))
-        numbers = np.where(lengths > place, 10 * numbers + digit, numbers)
-    per_line = np.diff(np.searchsorted(starts, np.flatnonzero(codes == ord("\n"))), prepend=0)
-    per_set = per_line[per_line > 0]
-    return np.repeat(np.arange(len(per_set)), per_set), numbers, len(per_set)
+    language = Language(tuple(kind(name, ["0", "1"]) for name in edges.names))
+    points = np.ones((edges.size + 1, len(edges.names)), np.uint8)
+    points[edges.edge + 1, edges.vertex] = 0
+    labels = np.arange(edges.size + 1) == 0
+    return Problem(language, points, labels, options.terms, is_hypergraph=True)

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from csp_vs.formats.grid import Grid
-from csp_vs.formats.options import Options
+from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source
 from csp_vs.model.errors import InputError
 
 ORDER = 30
+OPTIONS = TABLE_OPTIONS | {"encoding", "header"}
 
 
 def recognises(source: Source, options: Options) -> bool:
