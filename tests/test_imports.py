@@ -6,7 +6,8 @@ from conftest import ROOT
 
 #: Each layer may import the layers listed for it, and whatever those may import.
 LAYERS = {
-    "model": [],
+    "text": [],
+    "model": ["text"],
     "runtime": ["model"],
     "formats": ["runtime"],
     "render": ["runtime"],
@@ -22,8 +23,9 @@ LAYERS = {
     "__main__": ["cli"],
     "__init__": ["bench"],
 }
-#: The one place where verification meets the learner: to fetch the claim that it will check.
-EXCEPTIONS = {("verification/verify.py", "learner")}
+#: Verification meets the learner in one place, to fetch the claim that it will check.
+#: Cells take only `InputError` from the model.
+EXCEPTIONS = {("text/cells.py", "model"), ("verification/verify.py", "learner")}
 OWNERS = {"pysat": "oracle/", "numba": "runtime/intrinsics.py"}
 
 

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.model.attribute import Attribute
+from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.kinds import attribute_from_schema
 from csp_vs.model.language import Language
@@ -14,14 +16,19 @@ from csp_vs.model.spelling import Spelling
 def problem_to_json(problem: Problem) -> dict[str, Any]:
     """A missing cell is null."""
     columns = [
-        np.array([*map(attribute.example, range(attribute.size)), None], object)[column].tolist()
-        for attribute, column in zip(problem.language, problem.points.T)
+        _cells(attribute, column) for attribute, column in zip(problem.language, problem.points.T)
     ]
     return {
         "attributes": [{"name": a.name, **a.to_schema()} for a in problem.language],
         "rows": list(zip(*columns)) if columns else [[]] * len(problem),
         "labels": problem.labels.tolist(),
     }
+
+
+def _cells(attribute: Attribute, column: Ints) -> list[str | None]:
+    points, which = np.unique(column, return_inverse=True)
+    texts = [None if p == attribute.size else attribute.example(p) for p in points.tolist()]
+    return [texts[at] for at in which.tolist()]
 
 
 def problem_from_json(data: dict[str, Any]) -> Problem:
@@ -37,7 +44,8 @@ def problem_from_json(data: dict[str, Any]) -> Problem:
     for at, (attribute, column) in enumerate(zip(language, zip(*rows))):
         known: dict[str | None, int | None] = {x: attribute.point(x) for x in attribute.values}
         known[None] = attribute.size
-        for stray in set(column) - known.keys():
-            raise InputError(attribute.rejection(str(stray)))
+        strays = set(column) - known.keys()
+        if strays:
+            raise InputError(attribute.rejection(min(map(str, strays))))
         points[:, at] = list(map(known.__getitem__, column))
     return Problem(language, points, np.array(labels, np.bool_))

@@ -40,7 +40,11 @@ class GeneralBoundary:
 
     def at_most(self, constraints: int | None) -> "GeneralBoundary":
         """The members that constrain at most this many attributes. No others are produced."""
-        return GeneralBoundary(self._floor, self._negatives, constraints)
+        caps = [cap for cap in (self._max_literals, constraints) if cap is not None]
+        return GeneralBoundary(self._floor, self._negatives, min(caps, default=None))
+
+    def _uncapped(self) -> "GeneralBoundary":
+        return self if self._max_literals is None else GeneralBoundary(self._floor, self._negatives)
 
     def __iter__(self) -> Iterator[Hypothesis]:
         for block in self.blocks():
@@ -68,8 +72,7 @@ class GeneralBoundary:
         """Whether G is {∅}: there is no positive row, and nothing else is consistent."""
         if not self._floor.is_empty:
             return False
-        whole = self if self._max_literals is None else self.at_most(None)
-        return next(whole.blocks(), None) is None
+        return next(self._uncapped().blocks(), None) is None
 
     def is_only_floor(self) -> bool:
         """Whether G is S, in a space that has not collapsed. An edge of one vertex forces it."""
@@ -83,7 +86,7 @@ class GeneralBoundary:
         cap = self._max_literals
         if cap is None or cap >= len(np.unique(self.graph.attribute)):
             return False
-        blocks = self.at_most(None).blocks()
+        blocks = self._uncapped().blocks()
         long = (block.select(bits.sizes(block.words) > cap) for block in blocks)
         return any(len(member.constraints) > cap for block in long for member in block)
 

@@ -22,12 +22,16 @@ class Dnf:
     @classmethod
     def parse(cls, language: Language, data: object) -> "Dnf":
         """From a list of terms in JSON form, a single term, or another `Dnf`."""
+        return cls(language, map(language.hypothesis, cls.terms_given(data)))
+
+    @staticmethod
+    def terms_given(data: object) -> list[object]:
         terms = data.terms if isinstance(data, Dnf) else data
         if terms is None or isinstance(terms, dict | Hypothesis):
             terms = [terms]
         if not isinstance(terms, list | tuple):
             raise InputError(f"{mention(data)} is not a list of terms")
-        return cls(language, map(language.hypothesis, terms))
+        return list(terms)
 
     def coverage(self, points: Ints) -> Bools:
         covered = np.zeros(len(points), np.bool_)
@@ -36,7 +40,9 @@ class Dnf:
         return covered
 
     def covers(self, row: Row) -> bool:
-        return any(term.covers(row) for term in self.terms)
+        needed = {at for term in self.terms for at in term.constraints}
+        points = self.language.encode(row, needed)
+        return any(term.accepts(points) for term in self.terms)
 
     def to_json(self) -> list[dict[str, Any] | None]:
         return [term.to_json() for term in self.terms]

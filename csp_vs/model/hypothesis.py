@@ -50,7 +50,7 @@ class Hypothesis:
         return 0 if self.is_empty else self.constraints.get(index, self.language[index].any)
 
     def covers(self, row: Row) -> bool:
-        return self.accepts(self.language.encode(row))
+        return self.accepts(self.language.encode(row, needed=self.constraints))
 
     def accepts(self, points: Ints) -> bool:
         """`covers`, for an encoded instance."""
@@ -75,6 +75,9 @@ class Hypothesis:
 
     def __and__(self, other: Hypothesis) -> Hypothesis:
         """The hypothesis that covers what both do."""
+        if other.language is not self.language:
+            language = self.language.able_to_say(other)
+            return language.hypothesis(self) & language.hypothesis(other)
         if self.is_empty or other.is_empty:
             return self.language.empty
         return self.of_atoms(self.language, [*self.constraints.items(), *other.constraints.items()])

@@ -1,6 +1,6 @@
 """A hypothesis language: the attributes, and how cells are matched to their values."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -124,22 +124,31 @@ class Language:
             raise InputError(f"{mention(data)} is not a hypothesis over {len(self)} attributes")
         return {at: c for at, c in given.items() if c != "?" or "?" in self[at].values}
 
-    def cells(self, row: Row) -> list[str]:
-        """The text of an instance's cells, in column order."""
+    def cells(self, row: Row, needed: Container[int] | None = None) -> list[str]:
+        """The text of an instance's cells, in column order.
+
+        An instance given by name may leave out all but the `needed` attributes, if those are given.
+        """
+        if hasattr(row, "columns") or getattr(row, "ndim", 1) > 1:
+            raise InputError("expected one instance, not a table: `predict` answers for each row")
         if hasattr(row, "keys"):
-            named = {str(name): cell for name, cell in dict(row).items()}
-            named = {fold(name): cell for name, cell in named.items()} | named
-            keys = [name if name in named else fold(name) for name in self.names]
-            for name, key in zip(self.names, keys):
-                if key not in named:
-                    raise InputError(f"the instance has no cell for {mention(name)}")
-            row = [named[key] for key in keys]
-        if isinstance(row, str) or len(row) != len(self):
+            row = self._in_order(dict(row), needed)
+        is_sequence = isinstance(row, Sized) and not isinstance(row, str | bytes | Set)
+        if not is_sequence or getattr(row, "ndim", 1) == 0 or len(row) != len(self):
             raise InputError(f"an instance needs {len(self)} cells, not {mention(row)}")
         return [cell_text(cell) for cell in row]
 
-    def encode(self, row: Row) -> Ints:
-        points = [self.spelling.point(a, text) for a, text in zip(self, self.cells(row))]
+    def _in_order(self, row: Mapping[Any, object], needed: Container[int] | None) -> list[object]:
+        named = {str(name): cell for name, cell in row.items()}
+        named = {fold(name): cell for name, cell in named.items()} | named
+        keys = [name if name in named else fold(name) for name in self.names]
+        for at, key in enumerate(keys):
+            if key not in named and (needed is None or at in needed):
+                raise InputError(f"the instance has no cell for {mention(self.names[at])}")
+        return [named.get(key) for key in keys]
+
+    def encode(self, row: Row, needed: Container[int] | None = None) -> Ints:
+        points = [self.spelling.point(a, text) for a, text in zip(self, self.cells(row, needed))]
         return np.array(points, self.point_type)
 
     def decode(self, points: Ints) -> dict[str, str]:

@@ -82,13 +82,32 @@ class DnfOracle:
         return not any(self._witnesses.find_among(anything, c, hypothesis) for c in (True, False))
 
     def consistent(self, hypothesis: object) -> bool:
-        dnf = Dnf.parse(self._problem.language, hypothesis)
-        return len(dnf.terms) <= len(self.terms) and self._problem.first_error(dnf) is None
+        """Whether the concept is in the space, however many terms this spelling of it has."""
+        language = self._problem.language.able_to_say(*Dnf.terms_given(hypothesis))
+        problem, dnf = self._problem.over(language), Dnf.parse(language, hypothesis)
+        if problem.first_error(dnf) is not None:
+            return False
+        # Learn the concept with k terms, from each instance on which a guess differs from it.
+        while len(dnf.terms) > len(self.terms):
+            check_time()
+            guess = DnfOracle(problem, len(self.terms), self._name).hypothesis()
+            if guess is None:
+                return False
+            found = (self._only_in(problem, dnf, guess), self._only_in(problem, guess, dnf))
+            differing = np.array([instance for instance in found if instance is not None])
+            if not len(differing):
+                break
+            problem = problem.with_points(differing, dnf.coverage(differing))
+        return True
 
     def more_general(self, a: object, b: object) -> bool:
         """By meaning: no instance is covered by b and not by a, however the two are spelt."""
-        language, cnf = self._problem.language, Cnf()
-        instance = [[cnf.new() for _ in range(size)] for size in self._problem.dnf_domain_sizes()]
+        return self._only_in(self._problem, b, a) is None
+
+    def _only_in(self, problem: Problem, covering: object, other: object) -> list[int] | None:
+        """An instance that the first DNF covers and the other does not, if there is one."""
+        language, cnf = problem.language, Cnf()
+        instance = [[cnf.new() for _ in range(size)] for size in problem.dnf_domain_sizes()]
         false = cnf.new()
         cnf.add(-false)
         for points in instance:
@@ -105,9 +124,12 @@ class DnfOracle:
                 terms.append(cnf.all_of(tests))
             return cnf.any_of(terms)
 
-        counterexample = [covered(b), -covered(a)]
+        counterexample = [covered(covering), -covered(other)]
         with Solver(cnf.clauses, self._name) as solver:
-            return not solver.solve(counterexample)
+            if not solver.solve(counterexample):
+                return None
+            true = solver.true_variables()
+        return [next(p for p, v in enumerate(points) if v in true) for points in instance]
 
     @cached_property
     def instances(self) -> Ints:

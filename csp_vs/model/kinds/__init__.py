@@ -7,6 +7,8 @@ from typing import Any
 
 from csp_vs.model.attribute import KINDS, Attribute
 from csp_vs.model.errors import InputError
+from csp_vs.model.kinds.interval import Interval
+from csp_vs.model.kinds.value import Value
 from csp_vs.model.text import mention
 
 for _module in pkgutil.iter_modules(__path__):
@@ -37,6 +39,8 @@ def attribute_from_schema(name: str, entry: object) -> Attribute:
 def recast(attribute: Attribute, kind: str, cells: Sequence[str] = ()) -> Attribute:
     """An attribute of kind `value` as another kind, if that suits its values or these cells."""
     cls = kind_named(kind)
+    if isinstance(attribute, Value) and attribute.order and issubclass(cls, Interval):
+        return cls(attribute.name, attribute.order)
     if attribute.kind != "value" or not cls.suits(attribute.values or cells):
         return attribute
     return cls.from_values(attribute.name, attribute.values, attribute.declared)

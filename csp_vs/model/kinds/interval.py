@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
 from math import isqrt
 from typing import Any, Self
 
@@ -12,7 +14,9 @@ from csp_vs.model.bits import lowest, span
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.errors import InputError
 from csp_vs.model.literals import Literals
-from csp_vs.model.text import cell_text, mention, parse_number, quote
+from csp_vs.model.text import cell_text, mention, quote
+from csp_vs.text.dates import looks_like_date
+from csp_vs.text.scales import NUMBERS, SAMPLE, commonest_scale, is_ordered
 
 _SIGNS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 _BOUNDS = {sign: bound for bound, sign in _SIGNS.items()} | {">=": "ge", "<=": "le"}
@@ -21,61 +25,94 @@ _BOUNDS = {sign: bound for bound, sign in _SIGNS.items()} | {">=": "ge", "<=": "
 class Interval(Attribute):
     """The whole range is `?`. A literal is one bound.
 
-    A declared domain is its values, in the order given. An inferred one is the real line:
-    odd points are the numbers seen, and even points the gaps around them.
+    A declared domain is its values, in the order given. An inferred one is a line of numbers,
+    dates or times: odd points are the values seen, and even points the gaps around them.
     """
 
     kind = "interval"
 
     def __init__(self, name: str, values: Sequence[object], declared: bool = True) -> None:
         self.name, self.declared = name, declared
-        parsed = [parse_number(cell_text(value)) for value in values]
-        numbers = [number for number in parsed if number is not None]
-        self.numeric = len(numbers) == len(parsed)
-        if not declared and not self.numeric:
-            raise InputError(self.rejection(cell_text(values[parsed.index(None)])))
-        self.numbers = sorted(set(numbers)) if self.numeric else []
-        if declared and self.numeric and numbers != self.numbers:
-            raise InputError(f"attribute {mention(name)} must list its numbers in ascending order")
-        super().__init__(name, self.numbers if self.numeric else values, declared)
+        texts = list(map(cell_text, values))
+        self.scale = NUMBERS if declared else commonest_scale(texts)
+        standard = list(map(self.scale.standard, texts))
+        #: Whether values are compared on the scale. If not, they are words in a declared order.
+        self.on_scale = None not in standard
+        if self.on_scale:
+            texts = self.scale.ordered(filter(None, standard))
+            if declared and texts != standard:
+                raise InputError(
+                    f"attribute {mention(name)} must list its numbers in ascending order"
+                )
+        elif not declared:
+            raise InputError(self.rejection(texts[standard.index(None)]))
+        super().__init__(name, texts, declared)
         if not declared:
-            self.size = 2 * len(self.numbers) + 1
+            self.size = 2 * len(self.values) + 1
+
+    @property
+    def numeric(self) -> bool:
+        return self.on_scale and self.scale is NUMBERS
 
     @classmethod
     def suits(cls, texts: Sequence[str]) -> bool:
-        """Mostly numbers is enough: a stray word is then an error, not a change of kind."""
-        sample = texts[:1000]
-        return 2 * sum(parse_number(text) is not None for text in sample) > len(sample)
+        """Mostly numbers or dates is enough: a stray word is then an error, not another kind."""
+        sample = texts[:SAMPLE]
+        return 2 * sum(is_ordered(x) or looks_like_date(x) for x in sample) > len(sample)
 
     @classmethod
     def from_values(cls, name: str, values: Sequence[str], declared: bool) -> Self:
-        return cls(name, sorted(values, key=lambda text: parse_number(text) or 0), declared)
+        inferred = cls(name, values, declared=False)
+        if not declared:
+            return inferred
+        return cls(name, sorted(values, key=lambda text: inferred.point(text) or 0))
 
     def admits(self, text: str) -> bool:
-        return parse_number(text) is not None
+        return self.scale.standard(text) is not None if self.values else is_ordered(text)
+
+    def widened(self, texts: Sequence[str]) -> Self:
+        if self.declared:
+            return self
+        if self.values:
+            # The cells seen first have chosen the scale, however many new ones are on another.
+            stray = next((text for text in texts if not self.admits(text)), None)
+            if stray is not None:
+                raise InputError(self.rejection(stray))
+        return type(self)(self.name, [*self.values, *texts], declared=False)
 
     def point(self, text: str) -> int | None:
-        if not self.numeric:
+        if not self.on_scale:
             return super().point(text)
-        number = parse_number(text)
-        if number is None:
-            return None
-        at = bisect_left(self.numbers, number)
-        seen = at < len(self.numbers) and self.numbers[at] == number
+        if not self.values:
+            return 0 if self.admits(text) else None
+        at = self._points.get(text)
+        if at is None:
+            value = self.scale.standard(text)
+            if value is None:
+                return None
+            at = self._points.get(value)
+            if at is None:
+                return self._point_by_search(value)
+        return at if self.declared else 2 * at + 1
+
+    def _point_by_search(self, value: str) -> int | None:
+        position = self.scale.position_of_value(value)
+        at = bisect_left(self._positions, position)
+        seen = at < len(self.values) and self._positions[at] == position
         if self.declared:
             return at if seen else None
         return 2 * at + seen
 
+    @cached_property
+    def _positions(self) -> list[Decimal]:
+        return list(map(self.scale.position_of_value, self.values))
+
     def example(self, point: int) -> str:
         if self.declared or point % 2:
             return self.values[point if self.declared else point // 2]
-        around = self.numbers[max(0, point // 2 - 1) : point // 2 + 1]
-        if len(around) == 2:
-            middle = sum(around) / 2
-            short = float(f"{middle:.12g}")
-            return cell_text(short if around[0] < short < around[1] else middle)
-        edge = around[0] if around else 0
-        return cell_text(edge + max(1, abs(edge)) * (1 if point else -1))
+        below = self.values[point // 2 - 1] if point else None
+        above = self.values[point // 2] if point < self.size - 1 else None
+        return self.scale.between(below, above)
 
     def describe(self, point: int) -> str:
         return super().describe(point) if self.declared else self.show(1 << point) or "any number"
@@ -83,8 +120,13 @@ class Interval(Attribute):
     def rejection(self, text: str) -> str:
         if self.declared:
             return super().rejection(text)
+        if looks_like_date(text) and not is_ordered(text):
+            return (
+                f"{mention(text)} in {mention(self.name)} is an ambiguous or impossible date:"
+                " an interval needs year-month-day and a 24-hour clock, as in 2024-01-31 13:45"
+            )
         return (
-            f"{mention(text)} is not a plain number, and {mention(self.name)} is an interval"
+            f"{mention(text)} is not a {self.scale.noun}, and {mention(self.name)} is an interval"
             " (if it stands for a missing cell, use --missing)"
         )
 
@@ -115,7 +157,7 @@ class Interval(Attribute):
 
     def to_json(self, constraint: int) -> Any:
         low, high = lowest(constraint), constraint.bit_length() - 1
-        names: Sequence[object] = self.numbers if self.numeric else self.values
+        names = self.values
         bounds = {}
         if low > 0 and self.declared:
             bounds["ge"] = names[low]
@@ -125,7 +167,9 @@ class Interval(Attribute):
             bounds["le"] = names[high]
         elif high < self.size - 1:
             bounds["le" if high % 2 else "lt"] = names[high // 2]
-        return bounds
+        if not self.on_scale:
+            return bounds
+        return {bound: self.scale.to_json(value) for bound, value in bounds.items()}
 
     def from_json(self, data: Any) -> int:
         bounds = data if isinstance(data, Mapping) else {"ge": data, "le": data}
@@ -147,7 +191,7 @@ class Interval(Attribute):
             return self.named_point(value)
         point = self.point(cell_text(value))
         if point is None or point % 2 == 0:
-            raise InputError(f"{mention(value)} is not a number seen in {mention(self.name)}")
+            raise InputError(f"{mention(value)} is not a value seen in {mention(self.name)}")
         return point
 
     def show(self, constraint: int) -> str:
@@ -168,7 +212,11 @@ class Interval(Attribute):
     def to_sympy(self, constraint: int) -> Any:
         from sympy import And, Rational, Rel, Symbol
 
-        if not self.numeric:
+        if self.declared and not self.numeric:
             return super().to_sympy(constraint)
         bounds = self.to_json(constraint).items()
-        return And(*(Rel(Symbol(self.name), Rational(repr(n)), bound) for bound, n in bounds))
+        if not self.numeric:
+            # sympy has no dates, so each bound is a proposition.
+            return And(*(Symbol(quote(self.name) + _SIGNS[bound] + x) for bound, x in bounds))
+        exact = {bound: Rational(*Decimal(str(n)).as_integer_ratio()) for bound, n in bounds}
+        return And(*(Rel(Symbol(self.name), n, bound) for bound, n in exact.items()))

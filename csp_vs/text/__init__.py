@@ -1,0 +1,1 @@
+"""Cells as people write them, and their text as we show it."""
