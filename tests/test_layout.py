@@ -66,6 +66,12 @@ def test_decided(name, write):
 
 PLAIN = "tree,age,fell / oak,old,yes / elm,new,no"
 REFUSED = {
+    "wavelengths": (
+        "1.5,2.5,4,9,ore / 7,3,5,1,tin / 2,8,1,4,zinc",
+        {"positive": "tin"},
+        "--header",
+    ),
+    "positions": ("0,1,2,3,4 / 7,3,5,1,4 / 2,8,1,4,6", {"positive": 6}, "--header"),
     "header or positive row": ("tree,age,Y / oak,old,Y / elm,old,N", {}, "line 1 .* --no-header"),
     "typo in the first label": ("oak,old,yse / oak,new,yes / elm,old,no", {}, "line 1 .* --header"),
     "first label missing": ("1.5,2.5, / 3.5,1.5,yes / 2,2,no", {}, "row 1 .* column 3 is missing"),

@@ -15,6 +15,8 @@ from csp_vs.model.text import fold, parse_number
 
 #: A few rows show what a column holds. A wide table gets fewer, as it has more columns to tell.
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 500, 10, 50_000
+#: Fewer numbers than this often rise by chance.
+_SHORTEST_SCALE = 4
 _NUMBERED_NAME = re.compile(r"(\D+)(\d{1,9})")
 
 
@@ -88,3 +90,14 @@ def are_evenly_spaced(texts: list[str]) -> bool:
         return False
     # Any two numbers are evenly spaced, so two must be neighbours.
     return steps == {1} or (len(numbers) > 2 and min(steps) > 0)
+
+
+def is_scale(texts: list[str], below: Grid) -> bool:
+    """Whether the texts are rising numbers, as wavelengths are, and the next row's are not."""
+    next_row = below.row(0)[: len(texts)] if len(below) else []
+    return len(texts) >= _SHORTEST_SCALE and _rise(texts) and not _rise(next_row)
+
+
+def _rise(texts: list[str]) -> bool:
+    pairs = pairwise(map(parse_number, texts))
+    return all(low is not None and high is not None and low < high for low, high in pairs)

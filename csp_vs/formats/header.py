@@ -110,6 +110,9 @@ class _Evidence:
     is_label: bool
     #: Whether a cell is a usual name such as `class`, or the cells run like `X1`, `X2`.
     has_names: bool
+    #: Whether the cells are numbers that rise from column to column, unlike those below.
+    is_scale: bool
+    #: Whether the whole row comes again.
     is_repeated: bool
 
     @property
@@ -122,7 +125,12 @@ class _Evidence:
 
     @property
     def weight(self) -> float:
-        return sum(map(_weight, [*self.others, self.label]))
+        """The evidence of the columns other than the label's."""
+        return sum(map(_weight, self.others))
+
+    @property
+    def total_weight(self) -> float:
+        return self.weight + _weight(self.label)
 
     @property
     def label_can_be_name(self) -> bool:
@@ -130,6 +138,8 @@ class _Evidence:
 
     def despite_label(self) -> bool | None:
         """The row ends in a label, so it is an example unless the other columns object."""
+        if self.is_scale and parse_number(self.label.text) == len(self.others):
+            return None  # pandas writes 0, 1, 2, … above columns that have no names.
         if not self.label_can_be_name:
             # One misfit is a stray word, such as `NA`, in an ordinary row.
             return None if self.misfits > max(1, self.familiar) else False
@@ -152,7 +162,7 @@ class _Evidence:
             return False
         # Of all labels, `Y` is by far the likeliest name, so less counts against it.
         if fold(self.label.text) == "y":
-            return bool(self.misfits) or sum(map(_weight, self.others)) >= _ENOUGH
+            return bool(self.misfits) or self.weight >= _ENOUGH
         return self.misfits > self.familiar or self.weight > _OVERWHELMING
 
     def without_label(self) -> bool | None:
@@ -160,9 +170,9 @@ class _Evidence:
         if self.has_names or not (self.familiar or self.label.is_familiar):
             return True
         mostly_familiar = 2 * self.familiar > len(self.others)
-        if self.weight >= _ENOUGH and (self.misfits or not mostly_familiar):
+        if self.total_weight >= _ENOUGH and (self.misfits or not mostly_familiar):
             return True
-        if self.weight <= -_ENOUGH and not self.label.is_misfit:
+        if self.total_weight <= -_ENOUGH and not (self.label.is_misfit or self.is_scale):
             return False
         return None
 
@@ -171,7 +181,7 @@ class _Evidence:
             return False
         if self.is_label:
             return self.despite_label() is True
-        return self.has_names or self.weight >= _ENOUGH
+        return self.has_names or self.total_weight >= _ENOUGH
 
 
 def _weight(cell: Cell) -> float:
@@ -199,7 +209,8 @@ def _gather(grid: Grid, first: list[str], options: Options) -> _Evidence:
         or first_row.are_numbered_names(texts, below)
         or (not is_label and _are_positions(texts, label))
     )
-    return _Evidence(label, others, is_label, has_names, len(below) < len(grid) - 1)
+    is_scale = first_row.is_scale(texts, below)
+    return _Evidence(label, others, is_label, has_names, is_scale, len(below) < len(grid) - 1)
 
 
 def _are_positions(texts: list[str], label: Cell) -> bool:

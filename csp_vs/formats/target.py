@@ -93,11 +93,13 @@ def _likely_labels(columns: Columns, target: int) -> list[int]:
             possible[at] = texts
     pairs = [at for at, texts in possible.items() if is_whole_pair(texts)]
     likely = [at for at in possible if fold(columns.names[at]) in LAST_LABEL_NAMES]
-    if len(pairs) == 1:
+    # A label stands first, or before a last column of remarks. Elsewhere a pair is an attribute.
+    if pairs in ([0], [target - 1]):
         likely += pairs
-    has_fewer_values = 0 in possible and len(possible[0]) < len(columns.body.column(target)[0])
-    if has_fewer_values and 0 not in pairs:
-        likely.append(0)
+    if 0 in possible and 0 not in pairs:
+        texts, _ = columns.body.column(target)
+        if 2 * len(possible[0]) < len(texts) or any(text in missing for text in texts):
+            likely.append(0)
     if columns.options.positive is not None and len(possible) <= _MOST_SUGGESTIONS:
         likely += possible
     return [at for at in dict.fromkeys(likely) if at != target]
