@@ -104,6 +104,12 @@ def test_faults_name_their_line(old, new, message, write):
         csp_vs.read(write(CLEAN.replace(old, new)))
 
 
+def test_dates_are_ordered(write):
+    head = "@relation r\n@attribute day date dd.MM.yyyy\n@attribute l {yes,no}\n@data\n"
+    space = csp_vs.learn(csp_vs.read(write(head + "31.01.2020,yes\n01.02.2020,no\n")))
+    assert [member.to_json() for member in space.G] == [{"day": {"lt": "2020-02-01"}}]
+
+
 def test_quoted_mark_is_a_value(write):
     problem = csp_vs.read(write(MARKED))
     assert problem.points[:, 0].tolist() == [0, 1, 2]

@@ -73,6 +73,14 @@ def test_claims(text, write):
         ("2\n1 3 1\n2 3 0\n", {"format": "classic", "schema": {"a": [1, 2], "b": [1, 2, 3]}}),
         ("0 Sunny Warm Yes\n1 Rainy Warm No\nend\n", {}),
         ("1 2 3\n2 40\n", {"format": "hypergraph"}),
+        ('{tap, "main drain"}\n{}\ntap pipe\n', {"format": "hypergraph"}),
+        ("c x\np hs 4 2\n1 2\n2 3 4\n", {}),
+        ("'a', 'l'\n'x, y', 'yes'\n'it''s', 'no'\n", {}),
+        (
+            "@relation r\n@attribute a {'?',y} % c\n@attribute d date 'd MMM yy Z'\n"
+            "@attribute l {no,yes}\n@data\n'\\77','4 Mar 21 +0100',no,{2}\n{2 yes}\n",
+            {},
+        ),
         (ENJOYSPORT.read_text(), {}),
         ("x,y,l\n1,2.5,yes\n3,4,no\n", {"kind": "interval"}),
         (
@@ -81,7 +89,18 @@ def test_claims(text, write):
             {},
         ),
     ],
-    ids=["classic", "numbered", "hypergraph", "table", "numbers", "arff"],
+    ids=[
+        "classic",
+        "numbered",
+        "hypergraph",
+        "names",
+        "pace",
+        "quotes",
+        "dates",
+        "table",
+        "numbers",
+        "arff",
+    ],
 )
 def test_tables(text, options, write):
     assert (

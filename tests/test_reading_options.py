@@ -54,6 +54,18 @@ def test_wrong_types(name, value, write):
         csp_vs.read(write(TABLE), **{name: value})
 
 
+@pytest.mark.parametrize(
+    ("schema", "message"),
+    [
+        ('hue = ["red", "blue"]\n[attributes]\n', "'hue' must stand inside"),
+        ('[attributes]\nhue = ["red"]\n"hue " = ["blue"]\n', "two attributes"),
+    ],
+)
+def test_no_part_of_a_schema_is_skipped(schema, message, write):
+    with pytest.raises(csp_vs.InputError, match=message):
+        csp_vs.read(write(TABLE), schema=write(schema, "schema.toml"))
+
+
 def cells(text):
     grid = delimited.read(Source("t", text.encode()), Options())
     return [grid.row(row) for row in range(len(grid))]

@@ -45,8 +45,17 @@ def _from_table(table: Mapping[str, Any]) -> Schema:
     entries = table.get("attributes")
     if not isinstance(entries, Mapping):
         raise InputError("a schema needs an [attributes] table")
-    names = {trim(str(name)): entry for name, entry in entries.items()}
-    return Schema({name: attribute_from_schema(name, entry) for name, entry in names.items()})
+    # In TOML, an attribute that is written above the heading or under another one lands here.
+    strays = [key for key in table if key != "attributes"]
+    if strays:
+        raise InputError(f"{mention(strays[0])} must stand inside the [attributes] table")
+    attributes: dict[str, Attribute] = {}
+    for key, entry in entries.items():
+        name = trim(str(key))
+        if name in attributes:
+            raise InputError(f"two attributes are named {mention(name)}")
+        attributes[name] = attribute_from_schema(name, entry)
+    return Schema(attributes)
 
 
 def _from_classic(text: str) -> Schema:
@@ -55,9 +64,10 @@ def _from_classic(text: str) -> Schema:
     words = ((number, word) for number, line in lines for word in line.split())
 
     def take(what: str) -> tuple[int, str]:
-        for found in words:
-            return found
-        raise InputError(f"the file ends before {what}")
+        found = next(words, None)
+        if found is None:
+            raise InputError(f"the file ends before {what}")
+        return found
 
     def take_number(what: str) -> int:
         line, word = take(what)
@@ -73,6 +83,7 @@ def _from_classic(text: str) -> Schema:
         if name in attributes:
             raise InputError(f"line {line}: two attributes are named {mention(name)}")
         attributes[name] = Value(name, values)
-    for line, word in words:
+    if extra := next(words, None):
+        line, word = extra
         raise InputError(f"line {line}: {mention(word)} follows the last attribute")
     return Schema(attributes, states_kinds=False)

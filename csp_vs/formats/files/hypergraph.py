@@ -28,7 +28,7 @@ from csp_vs.runtime.budget import check_time
 
 ORDER = 40
 OPTIONS = frozenset({"encoding"})
-_SAMPLE_LINES = 200
+_SAMPLE_LINES = 50
 _PACE_HEADER = re.compile(
     r"(?:\s|c(?![^\s]).*)*+p[ \t]+hs[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*$", re.M
 )
@@ -52,8 +52,7 @@ def recognises(source: Source, options: Options) -> bool:
         return True
     if source.suffix != ".dat":
         return False
-    rows = _sample(source)
-    if any(re.search(r"[,;|]", line) and line[0] != "{" for line in rows):
+    if any(re.search(r"[,;|]", line) and line[0] != "{" for line in _sample(source)):
         return False
     if _could_be_labelled_too(source):
         raise InputError(
@@ -64,8 +63,9 @@ def recognises(source: Source, options: Options) -> bool:
 
 
 def _sample(source: Source) -> list[str]:
-    lines = (line for _, line in source.numbered_lines() if not line.startswith("#"))
-    return list(islice(lines, _SAMPLE_LINES))
+    """The first lines that hold more than a comment, without their comments."""
+    lines = (line.partition("#")[0].rstrip() for _, line in source.numbered_lines())
+    return list(islice(filter(None, lines), _SAMPLE_LINES))
 
 
 def resembles(source: Source) -> bool:
@@ -73,8 +73,7 @@ def resembles(source: Source) -> bool:
     lines = _sample(source)
     if all(line.startswith("{") for line in lines) or {"{}", "∅"} & set(lines):
         return True
-    rows = [[word for word in words_of(line) if word not in "{}"] for line in lines]
-    rows = [row for row in rows if row]
+    rows = list(filter(None, map(words_of, lines)))
     if any(len(set(row[:-1])) < len(row) - 1 for row in rows):
         return False
     last, others = {row[-1] for row in rows}, {word for row in rows for word in row[:-1]}
