@@ -1,18 +1,23 @@
 """A scikit-learn classifier around a version space. It needs the extra `sklearn`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import unique_labels
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
+from csp_vs.formats.frames import grid_of
+from csp_vs.formats.grid import Grid
 from csp_vs.formats.labels import known_positive
 from csp_vs.formats.reader import read
+from csp_vs.model.attribute import Attribute
 from csp_vs.model.errors import Collapsed, InputError
-from csp_vs.model.text import cell_text, fold, listing
 from csp_vs.space.conjunctive import VersionSpace
+from csp_vs.text.cells import cell_text, fold
+from csp_vs.text.messages import listing
 
 
 class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -48,10 +53,13 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return self._learn(X, y, classes, first=not hasattr(self, "space_"))
 
     def _learn(self, X: Any, y: Any, classes: Any, first: bool) -> Self:
-        rows, y = self._rows(X, reset=first), column_or_1d(y)
-        seen = (
-            [y] + [np.asarray(classes)] * (classes is not None) + ([] if first else [self.classes_])
-        )
+        grid, y = self._grid(X, reset=first), column_or_1d(y)
+        rows = [grid.row(row) for row in range(len(grid))]
+        seen = [y]
+        if classes is not None:
+            seen.append(np.asarray(classes))
+        if not first:
+            seen.append(self.classes_)
         found = unique_labels(*seen)
         if len(found) > 2 or len(rows) != len(y):
             raise InputError("each row needs one label, from at most two classes")
@@ -61,10 +69,13 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             *([*row, label] for row, label in zip(rows, y.tolist())),
         ]
         self.positive_ = self._positive_class()
-        names = [
-            *getattr(self, "feature_names_in_", (f"x{at}" for at in range(self.n_features_in_)))
-        ]
-        table = [{**dict(zip(names, row)), "": row[-1] == self.positive_} for row in self._examples]
+        labelled = ([*row[:-1], str(row[-1] == self.positive_)] for row in self._examples)
+        table = replace(
+            Grid.of((0, row) for row in labelled),
+            names=[*self._names(), ""],
+            declared=grid.declared if first else self._declared,
+        )
+        self._declared: dict[str, Attribute] = table.declared
         problem = read(table, kind=self.kind, schema=self.schema, id_column=False, case="sensitive")
         self.space_, self.dropped_ = VersionSpace(problem), list[int]()
         if self.repair:
@@ -84,16 +95,28 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             else next((c for c in classes if fold(cell_text(c)) == word), None)
         )
 
-    def _rows(self, X: Any, reset: bool) -> list[list[Any]]:
-        cells = X.astype(object).where(X.notna(), None) if hasattr(X, "notna") else X
-        checked = validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
-        rows: list[list[Any]] = checked.tolist()
-        return rows
+    def _names(self) -> list[str]:
+        numbered = [f"x{at}" for at in range(self.n_features_in_)]
+        return list(map(cell_text, getattr(self, "feature_names_in_", numbered)))
+
+    def _grid(self, X: Any, reset: bool) -> Grid:
+        """The cells as `read` takes them. An array of one type would turn True into 1."""
+        is_table = hasattr(X, "columns") or isinstance(X, list | tuple)
+        if not is_table:
+            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+        grid = grid_of(X)
+        if not grid.cells.size:
+            raise InputError("X needs at least one row and one column")
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        names = self._names()
+        pairs = zip(names, grid.names or [])
+        declared = {name: grid.declared[own] for name, own in pairs if own in grid.declared}
+        return replace(grid, names=names, declared=declared)
 
     def classify(self, X: Any) -> Any:
         """The three-valued answer: "positive", "negative" or "unknown" for each row."""
         check_is_fitted(self)
-        return np.array([str(answer.label) for answer in self.space_.predict(self._rows(X, False))])
+        return np.array([str(answer.label) for answer in self.space_.predict(self._grid(X, False))])
 
     def predict_proba(self, X: Any) -> Any:
         """The share of members that vote for each class. With a missing cell, unknown is a half."""
@@ -101,7 +124,7 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         if self.space_.status == "collapsed":
             raise Collapsed("no conjunction fits the rows: try repair=True or another kind")
         size, sure = self.space_.count(), {"positive": 1.0, "negative": 0.0, "unknown": 0.5}
-        answers = self.space_.predict(self._rows(X, False), votes=True)
+        answers = self.space_.predict(self._grid(X, False), votes=True)
         share = np.array(
             [sure[a.label] if a.votes_for is None else a.votes_for / size for a in answers]
         )

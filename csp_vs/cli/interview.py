@@ -5,26 +5,31 @@ import sys
 from argparse import Namespace
 
 from csp_vs.cli.arguments import SCREENFUL
-from csp_vs.cli.common import unused_name
+from csp_vs.cli.common import read_problem, unused_name
 from csp_vs.cli.status import DONE, notice
 from csp_vs.formats.labels import known_positive
 from csp_vs.model.errors import InputError
-from csp_vs.model.text import fold
 from csp_vs.render.learned import learned_text
 from csp_vs.render.results import learned_json
 from csp_vs.render.spreadsheet import csv_text
+from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import writing
 from csp_vs.space.conjunctive import VersionSpace
+from csp_vs.space.learn import learn
+from csp_vs.text.cells import fold
 
 
-def interview(args: Namespace, space: VersionSpace) -> int:
+def interview(args: Namespace) -> int:
     """The new file holds the old rows too, so that it can be given as DATA to carry on."""
     if "-" in (args.data, args.pool, args.schema):
         raise InputError("--interactive reads answers from standard input, so no file can be -")
+    with budget(args.timeout, args.jobs):
+        space = learn(read_problem(args))
+        pool = None if args.pool is None else space.read_instances(args.pool, args.encoding)
+        question = space.ask(pool)
     problem, path = space.problem, args.out or unused_name(args, ".answers.csv")
-    # Questions keep to the domains as they are now: an open one would never run out of them.
+    # Made-up questions keep to the domains as they are now: an open one would never run out.
     settled = problem
-    question = space.ask(args.pool, args.timeout, args.jobs)
     with writing(path), open(path, "x", encoding="utf-8", newline="") as file:
 
         def save(rows: list[list[str]]) -> None:
@@ -40,12 +45,16 @@ def interview(args: Namespace, space: VersionSpace) -> int:
             answer = _answer()
             if answer is None:
                 break
-            save([_cells(question.instance, answer)])
-            space.add(question.instance, answer)
-            settled = settled.with_points(
-                settled.language.encode(question.instance)[None], [answer]
-            )
-            question = VersionSpace(settled).ask(args.pool, args.timeout, args.jobs)
+            # A pool may lack the columns that no member uses.
+            cells = {name: question.instance.get(name, "") for name in problem.language.names}
+            save([_cells(cells, answer)])
+            space.add(cells, answer)
+            if pool is None:
+                settled = settled.with_points(settled.language.encode(cells)[None], [answer])
+                question = VersionSpace(settled).ask(None, args.timeout, args.jobs)
+            else:
+                # The answer may have widened a domain, so the pool's cells are encoded anew.
+                question = space.ask(pool.grid, args.timeout, args.jobs)
     if args.json:
         sys.stdout.writelines(learned_json(space.learned(), SCREENFUL))
     else:

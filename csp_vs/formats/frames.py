@@ -12,8 +12,9 @@ from csp_vs.model.attribute import Attribute
 from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.kinds.value import Value
-from csp_vs.model.text import cell_text, mention
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.cells import cell_text, plain_cell_text
+from csp_vs.text.messages import mention
 
 _CHUNK_CELLS = 1 << 16
 
@@ -40,7 +41,7 @@ def grid_of(table: Any) -> Grid:
 def _texts(values: Sequence[object]) -> Iterator[str]:
     for start in range(0, len(values), _CHUNK_CELLS):
         check_time()
-        yield from map(cell_text, values[start : start + _CHUNK_CELLS])
+        yield from map(plain_cell_text, values[start : start + _CHUNK_CELLS])
 
 
 def _ordered(names: list[str], columns: list[Any]) -> dict[str, Attribute]:
@@ -60,9 +61,7 @@ def _columns(table: Any) -> tuple[list[str], list[Any]]:
     if hasattr(table, "get_columns"):
         return list(map(cell_text, table.columns)), table.get_columns()
     if hasattr(table, "columns") and hasattr(table, "items"):
-        # A column with several levels of names has a tuple of them.
-        names = [str(x) if isinstance(x, tuple) else cell_text(x) for x in table.columns]
-        return names, [column for _, column in table.items()]
+        return list(map(cell_text, table.columns)), [column for _, column in table.items()]
     if isinstance(table, np.ndarray) and table.dtype.names and table.ndim == 1:
         return list(table.dtype.names), [table[name] for name in table.dtype.names]
     if type(table) is np.ndarray and table.ndim == 2:
@@ -94,7 +93,7 @@ def _factorised(column: Any) -> tuple[Sequence[object], Ints]:
             which, values = column.factorize()
             return list(values), which
         except (TypeError, NotImplementedError):
-            pass  # The cells are nested, which `cell_text` will report.
+            pass  # The cells are nested, which `plain_cell_text` will report.
     if isinstance(column, np.ndarray) and column.dtype.kind in "biufmMU":
         values, which = np.unique(column, return_inverse=True)
         # `tolist` would turn nanoseconds into plain integers.

@@ -1,50 +1,78 @@
-"""From a grid to unlabelled instances of a known problem."""
+"""From a grid to unlabelled instances of a known problem, one for each row."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from csp_vs.formats import layout
 from csp_vs.formats.examples import encode_column
 from csp_vs.formats.grid import Grid
+from csp_vs.formats.instance_rows import instance_rows, is_known
 from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import fold, listing, mention
+from csp_vs.text.cells import fold
+from csp_vs.text.messages import listing, mention
+
+
+@dataclass(frozen=True)
+class Instances:
+    points: Ints
+    #: The rows as they were given, with a named column for each attribute that they have.
+    grid: Grid
+    #: The attributes that have no column. Their cells count as missing.
+    absent: tuple[int, ...] = ()
+
+    def cells(self, row: int) -> dict[str, str]:
+        return dict(zip(self.grid.names or [], self.grid.row(row)))
+
+
+def match_instances(grid: Grid, problem: Problem, needed: Collection[int] | None) -> Instances:
+    """Columns are matched by name or, with no header, by position. Others are ignored.
+
+    A header must name the `needed` attributes, or all of them if that is None.
+    """
+    language = problem.language
+    names, body = instance_rows(grid, language)
+    if any(names):
+        columns = _by_name(names, problem, range(len(language)) if needed is None else needed)
+    elif len(body):
+        columns = dict(enumerate(_by_position(body, problem)))
+    else:
+        columns = {}
+    points = np.empty((len(body), len(language)), language.point_type, order="F")
+    points[:] = language.missing
+    for at, column in columns.items():
+        points[:, at] = encode_column(body, *body.column(column), language[at], language.spelling)
+    own = replace(
+        body,
+        cells=body.cells[:, list(columns.values())],
+        lengths=np.full(len(body), len(columns)),
+        names=[language.names[at] for at in columns],
+    )
+    return Instances(points, own, tuple(at for at in range(len(language)) if at not in columns))
 
 
 def encode_instances(grid: Grid, problem: Problem) -> Ints:
-    """Columns are matched by name or, with no header, by position. Others are ignored."""
-    language = problem.language
-    grid = layout.trimmed(grid, {value for attribute in language for value in attribute.values})
-    if not len(grid):
-        return np.zeros((0, len(language)), language.point_type)
-    has_header = bool(grid.names) if grid.names is not None else _has_header(grid, problem)
-    names, body = layout.split_header(grid, has_header)
-    columns = _by_name(names, problem) if has_header else _by_position(body, problem)
-    encoded = [
-        encode_column(body, *body.column(at), attribute, language.spelling)
-        for at, attribute in zip(columns, language)
-    ]
-    return np.array(encoded, language.point_type).reshape(len(language), len(body)).T
+    return match_instances(grid, problem, None).points
 
 
-def _has_header(grid: Grid, problem: Problem) -> bool:
-    first, names = set(map(fold, grid.row(0))), set(map(fold, problem.language.names))
-    values = {value for attribute in problem.language for value in attribute.spellings}
-    return names <= first or bool(first & names - values)
-
-
-def _by_name(names: list[str], problem: Problem) -> list[int]:
+def _by_name(names: list[str], problem: Problem, needed: Collection[int]) -> dict[int, int]:
+    """The column of each attribute that has one."""
     places: dict[str, list[int]] = {}
-    for at, name in enumerate(names):
-        places.setdefault(fold(name), []).append(at)
-    columns = []
-    for name in problem.language.names:
+    for column, name in enumerate(names):
+        places.setdefault(fold(name), []).append(column)
+    columns, attributes = {}, set(problem.language.names)
+    for at, name in enumerate(problem.language.names):
         alike = places.get(fold(name), [])
-        alike = [at for at in alike if names[at] == name] or alike
-        if len(alike) != 1:
+        exact = [column for column in alike if names[column] == name]
+        alike = exact or [column for column in alike if names[column] not in attributes]
+        if len(alike) == 1:
+            columns[at] = alike[0]
+        elif alike or at in needed:
             many = "more than one column" if alike else "no column"
             raise InputError(f"there is {many} named {mention(name)}: found {listing(names)}")
-        columns.append(alike[0])
     return columns
 
 
@@ -82,9 +110,11 @@ def _checked(columns: list[int], body: Grid, problem: Problem) -> list[int]:
 
     def is_familiar(row: int) -> bool:
         cells = body.row(row)
-        return any(fold(cells[at]) in a.spellings for at, a in zip(columns, problem.language))
+        return any(is_known(cells[at], a) for at, a in zip(columns, problem.language))
 
-    wordy = any(text[:1].isalpha() for text in body.row(0))
+    first = body.row(0)
+    has_gap = any(first[at] in problem.language.spelling.missing for at in columns)
+    wordy = not has_gap and any(text[:1].isalpha() for text in first)
     if body.names is None and len(body) > 1 and wordy and is_familiar(1) and not is_familiar(0):
         raise InputError(
             f"line {body.lines[0]} holds neither known values nor the attributes' names:"

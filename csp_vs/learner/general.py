@@ -15,8 +15,8 @@ from csp_vs.model.bits import Ints, Words
 from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
-from csp_vs.model.text import mention
 from csp_vs.runtime.budget import budget
+from csp_vs.text.messages import mention
 
 _ARRAY_BYTES = 8_000_000_000
 

@@ -9,7 +9,8 @@ from csp_vs.model.bits import elements, span
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.errors import InputError
 from csp_vs.model.literals import Literals
-from csp_vs.model.text import cell_text, fold, listing, mention, normal_form, quote
+from csp_vs.text.cells import cell_text, fold, normal_form
+from csp_vs.text.messages import listing, mention, quote
 
 KINDS: dict[str, type["Attribute"]] = {}
 
@@ -28,6 +29,8 @@ class Attribute(ABC):
     kind: ClassVar[str]
     #: Whether a constraint can single out a value that no row has shown.
     names_unseen_values: ClassVar[bool] = True
+    #: Whether cells are matched as numbers or dates. If not, they are words, whose case may vary.
+    on_scale: bool = False
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):

@@ -9,7 +9,7 @@ from csp_vs.model.bits import Bools, Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language, Row
-from csp_vs.model.text import mention
+from csp_vs.text.messages import mention
 
 
 class Dnf:

@@ -9,7 +9,7 @@ import numpy as np
 
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.bits import Bools, Ints, to_flags
-from csp_vs.model.text import quote
+from csp_vs.text.messages import quote
 
 if TYPE_CHECKING:
     from csp_vs.model.language import Language, Row

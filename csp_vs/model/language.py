@@ -14,7 +14,8 @@ from csp_vs.model.bits import Bools, Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.spelling import Spelling
-from csp_vs.model.text import cell_text, fold, listing, mention
+from csp_vs.text.cells import fold, plain_cell_text
+from csp_vs.text.messages import listing, mention
 
 #: An instance as users give it: cells in column order, or by attribute name.
 Row = Sequence[object] | Mapping[str, object]
@@ -136,7 +137,7 @@ class Language:
         is_sequence = isinstance(row, Sized) and not isinstance(row, str | bytes | Set)
         if not is_sequence or getattr(row, "ndim", 1) == 0 or len(row) != len(self):
             raise InputError(f"an instance needs {len(self)} cells, not {mention(row)}")
-        return [cell_text(cell) for cell in row]
+        return [plain_cell_text(cell) for cell in row]
 
     def _in_order(self, row: Mapping[Any, object], needed: Container[int] | None) -> list[object]:
         named = {str(name): cell for name, cell in row.items()}

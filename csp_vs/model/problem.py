@@ -13,7 +13,7 @@ from csp_vs.model.dnf import Dnf
 from csp_vs.model.errors import InputError, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language, Row
-from csp_vs.model.text import counted, mention
+from csp_vs.text.messages import counted, mention
 
 Terms = int | Literal["min"] | None
 
@@ -98,7 +98,7 @@ class Problem:
 
     def with_rows(self, rows: Iterable[Row], labels: Iterable[bool]) -> "Problem":
         cells, flags = [self.language.cells(row) for row in rows], list(labels)
-        if len(cells) != len(flags) or any(flag not in (True, False) for flag in flags):
+        if len(cells) != len(flags) or not all(map(_is_flag, flags)):
             raise InputError("each row needs one label, True or False")
         language = self.language.widened(dict(enumerate(zip(*cells))))
         points = np.array([language.encode(row) for row in cells])
@@ -155,6 +155,10 @@ class Problem:
 
     def __repr__(self) -> str:
         return f"Problem({self.summary()})"
+
+
+def _is_flag(label: object) -> bool:
+    return isinstance(label, int | float | np.number | np.bool_) and label in (0, 1)
 
 
 def present_points(column: Ints, attribute: Attribute) -> Bools:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.errors import InputError
-from csp_vs.model.text import fold, mention, normal_form
+from csp_vs.text.cells import fold, normal_form
+from csp_vs.text.messages import mention
 
 CASES = ("auto", "sensitive", "insensitive")
 
@@ -25,7 +26,8 @@ class Spelling:
         if text in self.missing:
             return attribute.size
         point = attribute.point(text)
-        if point is None or (text.lower() != text.upper() and attribute.example(point) != text):
+        has_case = not attribute.on_scale and text.lower() != text.upper()
+        if point is None or (has_case and attribute.example(point) != text):
             alike = attribute.spellings.get(fold(text), [])
             if len(alike) == 1 and self._same(attribute, alike[0], text):
                 point = attribute.point(alike[0])
@@ -37,6 +39,8 @@ class Spelling:
         """The attribute with the new values among these cells, each in its first spelling."""
         if attribute.declared or not texts:
             return attribute
+        if attribute.on_scale:
+            return attribute.widened([text for text in texts if text not in self.missing])
         groups = {key: list(alike) for key, alike in attribute.spellings.items()}
         new = []
         for text in dict.fromkeys(texts):

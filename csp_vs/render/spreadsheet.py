@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from csp_vs.model.text import needs_spreadsheet_guard
+from csp_vs.text.messages import needs_spreadsheet_guard
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import printable, quote
+from csp_vs.text.messages import printable, quote
 
 _MOST_CELLS = 60
 

@@ -2,23 +2,26 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, log
 from typing import Any, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
-from csp_vs.formats.reader import read_instances
+from csp_vs.formats.frames import grid_of
+from csp_vs.formats.instances import Instances, match_instances
+from csp_vs.formats.reader import _instance_grid, _with_marks_of
+from csp_vs.formats.source import Source, located
 from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.label import Label
 from csp_vs.model.language import Row
-from csp_vs.model.problem import Problem
-from csp_vs.model.text import mention
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.render.notebook import preformatted
 from csp_vs.runtime.budget import budget
 from csp_vs.space.prediction import Prediction
+from csp_vs.text.messages import mention
 
 Status = Literal["collapsed", "converged", "open"]
 Member = TypeVar("Member")
@@ -50,6 +53,7 @@ class Space(ABC):
     """Only the problem is state. All else is worked out when first asked for, and remembered."""
 
     def __init__(self, problem: Problem) -> None:
+        require_problem(problem)
         self.problem = problem
 
     def _become(self, problem: Problem) -> Self:
@@ -81,12 +85,18 @@ class Space(ABC):
 
     @abstractmethod
     def _predict(
-        self, instances: Ints, votes: bool, reasons: bool, errors: int
-    ) -> list[Prediction]: ...
+        self, instances: Ints, votes: bool, reasons: bool, errors: int, absent: Sequence[int] = ()
+    ) -> list[Prediction]:
+        """`absent` lists the attributes that the instances were given without."""
+
+    def _needed(self) -> Collection[int] | None:
+        """The attributes that can affect an answer, or None for all."""
+        return None
 
     def classify(self, row: Row) -> Label:
         """ "positive", "negative" or "unknown". Raises `Collapsed` if no hypothesis fits."""
-        return self._predict(self.problem.language.encode(row)[None], False, False, 0)[0].label
+        instance = self.problem.language.encode(row, self._needed())
+        return self._predict(instance[None], False, False, 0)[0].label
 
     def predict(
         self,
@@ -105,26 +115,30 @@ class Space(ABC):
         if errors < 0:
             raise InputError("errors cannot be negative")
         with budget(timeout, jobs):
-            return self._predict(self._encoded(instances), votes, reasons, errors)
+            read = self.read_instances(instances, errors=errors)
+            return self._predict(read.points, votes, reasons, errors, read.absent)
 
-    def _encoded(self, instances: Any) -> Ints:
-        if isinstance(instances, Encoded):
-            return instances.points
-        return read_instances(instances, self.problem)
+    def read_instances(self, data: Any, encoding: str | None = None, errors: int = 0) -> Instances:
+        """The rows of a file, a DataFrame or a list, as `predict` and `ask` take them."""
+        if isinstance(data, Instances):
+            return data
+        # A hypothesis that may get rows wrong can constrain any attribute.
+        needed = None if errors else self._needed()
+        return read_named_instances(data, self.problem, needed, encoding)
 
     def _repr_html_(self) -> str:
         return preformatted(repr(self))
 
 
-@dataclass(frozen=True)
-class Encoded:
-    """Instances that have been read already."""
-
-    points: Ints
-
-    @classmethod
-    def read(cls, path: str | os.PathLike[str], problem: Problem, encoding: str | None) -> Self:
-        return cls(read_instances(path, problem, encoding))
+def read_named_instances(
+    data: Any, problem: Problem, needed: Collection[int] | None, encoding: str | None
+) -> Instances:
+    if not isinstance(data, str | os.PathLike):
+        return match_instances(grid_of(data), problem, needed)
+    source = Source.open(data, encoding)
+    with located(source.name):
+        grid = _instance_grid(source, problem)
+        return match_instances(grid, _with_marks_of(grid, problem), needed)
 
 
 def pac_bound(hypotheses: int, epsilon: float, delta: float) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from csp_vs.model.bits import Ints
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.label import Label, label_of
+from csp_vs.runtime.budget import check_time
 from csp_vs.space.prediction import Prediction
 
 
@@ -18,6 +19,7 @@ def predictions(
     known: dict[bytes, Prediction] = {}
     for instance in instances:
         if instance.tobytes() not in known:
+            check_time()
             accepting, rejecting = find(instance, True), find(instance, False)
             if accepting is None or rejecting is None or not reasons:
                 prediction = Prediction(label_of(accepting is not None, rejecting is not None))

@@ -4,7 +4,7 @@ An instance is positive if S covers it. It is negative if generalising S to cove
 in a negative row, that is, if the literals it violates include a whole edge.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
 
@@ -19,6 +19,7 @@ from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import Label
 from csp_vs.model.problem import Problem
+from csp_vs.runtime.budget import check_time
 from csp_vs.space.forcing import Forcing
 from csp_vs.space.prediction import NEGATIVE, POSITIVE, UNKNOWN, Prediction
 
@@ -77,6 +78,7 @@ class Classifier:
         pairs = zip(instance.tolist(), self._missing.tolist())
         fillings = product(*(range(size) if point == size else [point] for point, size in pairs))
         while batch := list(islice(fillings, 64)):
+            check_time()
             yield np.array(batch)
 
     @cached_property
@@ -90,15 +92,20 @@ class Classifier:
         counts = [Counter(self._floor.joined(x), self._problem.negatives).total() for x in distinct]
         return [counts[index] for index in which.reshape(-1).tolist()]
 
-    def predictions(self, instances: Ints, size: int | None, reasons: bool) -> list[Prediction]:
-        """With votes if the size of the space is given. An instance with a gap gets none."""
+    def predictions(
+        self, instances: Ints, size: int | None, reasons: bool, absent: Sequence[int] = ()
+    ) -> list[Prediction]:
+        """With votes if the size of the space is given. An instance with a gap gets none.
+
+        The `absent` attributes are those that no member constrains and that were left out.
+        """
         labels = self.labels(instances)
         if size is None and not reasons:
             plain: list[Prediction] = np.array(list(map(Prediction, Label)))[labels].tolist()
             return plain
         votes = np.full(len(labels), None, object)
         if size is not None:
-            whole = (instances != self._missing).all(axis=1)
+            whole = np.delete(instances != self._missing, list(absent), axis=1).all(axis=1)
             votes[whole & (labels == POSITIVE)], votes[whole & (labels == NEGATIVE)] = size, 0
             votes[whole & (labels == UNKNOWN)] = self.votes_for(
                 instances[whole & (labels == UNKNOWN)]
@@ -120,6 +127,7 @@ class Classifier:
     def _reason(
         self, instance: Ints, label: int
     ) -> tuple[tuple[int, ...] | None, Hypothesis | None, Hypothesis | None]:
+        check_time()
         language, floor = self._problem.language, self._floor
         gaps = instance == self._missing
         known = [0 if gap else 1 << point for gap, point in zip(gaps, instance.tolist())]

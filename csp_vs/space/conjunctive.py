@@ -1,6 +1,6 @@
 """The version space of conjunctions, held as S and the negative rows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -17,6 +17,7 @@ from csp_vs.model.label import Label
 from csp_vs.model.lattice import between
 from csp_vs.model.limits import require_at_most
 from csp_vs.model.packed import Packed
+from csp_vs.model.problem import Problem
 from csp_vs.oracle.noise import fewest_rows_to_drop, within_errors
 from csp_vs.render.learned import Learned, learned_text
 from csp_vs.runtime.budget import budget, check_time
@@ -27,6 +28,7 @@ from csp_vs.space.classifier import Classifier
 from csp_vs.space.explanation import Explanation, explain
 from csp_vs.space.prediction import Prediction
 from csp_vs.space.questions import Question
+from csp_vs.text.messages import mention
 
 MAX_SAMPLES = 10_000_000
 
@@ -111,11 +113,16 @@ class VersionSpace(Space):
             raise Collapsed
         return Classifier(self.problem, self._floor, self.G)
 
+    def _needed(self) -> Collection[int] | None:
+        """Every member generalises S, so none constrains an attribute that S leaves free."""
+        return None if self._floor.is_empty else self._floor.constraints
+
     def _predict(
-        self, instances: Ints, votes: bool, reasons: bool, errors: int
+        self, instances: Ints, votes: bool, reasons: bool, errors: int, absent: Sequence[int] = ()
     ) -> list[Prediction]:
         if not errors:
-            return self._classifier.predictions(instances, self._size if votes else None, reasons)
+            size = self._size if votes else None
+            return self._classifier.predictions(instances, size, reasons, absent)
         if votes:
             raise Unsupported("--votes is not supported together with --errors")
         witnesses = within_errors(self.problem, errors)
@@ -133,7 +140,10 @@ class VersionSpace(Space):
 
     def votes(self, row: Any) -> tuple[int, int]:
         """How many members accept an instance, and how many do not."""
-        (answer,) = self._predict(self.problem.language.encode(row)[None], True, False, 0)
+        if hasattr(row, "keys") and not hasattr(row, "columns"):
+            (answer,) = self.predict([dict(row)], votes=True)
+        else:
+            (answer,) = self._predict(self.problem.language.encode(row)[None], True, False, 0)
         if answer.votes_for is None or answer.votes_against is None:
             raise InputError("an instance with a missing cell has no votes")
         return answer.votes_for, answer.votes_against
@@ -145,7 +155,8 @@ class VersionSpace(Space):
         with budget(timeout, jobs):
             classifier, size, row = self._classifier, self._size, None
             if pool is not None:
-                split, row = questions.best_in_pool(self._encoded(pool), classifier, size)
+                pool = self.read_instances(pool)
+                split, row = questions.best_in_pool(pool, classifier, size)
                 optimal = True
             elif self._floor.is_empty:
                 split, optimal = questions.best_split_without_positives(
@@ -155,7 +166,8 @@ class VersionSpace(Space):
                 split, optimal = questions.best_split(self._floor, classifier.counter)
         if split is None:
             return None
-        instance = self.problem.language.decode(split.instance)
+        language = self.problem.language
+        instance = language.decode(split.instance) if row is None else pool.cells(row - 1)
         return Question(instance, split.votes, size - split.votes, optimal, row)
 
     def sample(self, n: int = 1, seed: int = 0, timeout: float | None = None) -> list[Hypothesis]:
@@ -180,14 +192,19 @@ class VersionSpace(Space):
         kept = np.delete(np.arange(len(self.problem)), dropped)
         return VersionSpace(self.problem.select(kept)), [row + 1 for row in dropped]
 
+    def _aligned(self, other: object) -> tuple[Problem, Problem]:
+        if not isinstance(other, Space):
+            raise InputError(f"expected the space that csp_vs.learn gives, not {mention(other)}")
+        return self.problem.aligned(other.problem)
+
     def __and__(self, other: "VersionSpace") -> "VersionSpace":
         """The members of both, which is the space of both sets of rows."""
-        mine, theirs = self.problem.aligned(other.problem)
+        mine, theirs = self._aligned(other)
         return VersionSpace(mine.with_points(theirs.points, theirs.labels))
 
     def __le__(self, other: "VersionSpace") -> bool:
         """Whether every member is one of the other's too: the other's rows tell it nothing new."""
-        mine, theirs = self.problem.aligned(other.problem)
+        mine, theirs = self._aligned(other)
         space = VersionSpace(mine)
         if space._is_collapsed:
             return True

@@ -1,5 +1,6 @@
 """The version space of k-term DNF."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -85,7 +86,7 @@ class DnfSpace(Space):
         return self._oracle is not None and self._oracle.consistent(hypothesis)
 
     def _predict(
-        self, instances: Ints, votes: bool, reasons: bool, errors: int
+        self, instances: Ints, votes: bool, reasons: bool, errors: int, absent: Sequence[int] = ()
     ) -> list[Prediction]:
         if votes or errors:
             self.problem.require_conjunctive("--votes" if votes else "--errors")

@@ -6,7 +6,7 @@ from typing import Any
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import Label
-from csp_vs.model.text import digits
+from csp_vs.text.messages import digits
 
 #: In arrays, a label is its position in `Label`.
 NEGATIVE, POSITIVE, UNKNOWN = range(3)

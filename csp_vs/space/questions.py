@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from csp_vs.formats.instances import Instances
 from csp_vs.learner.counting import Counter
 from csp_vs.model import bits
 from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import digits
 from csp_vs.render.text import show_instance
 from csp_vs.runtime.budget import seconds_left
 from csp_vs.space.classifier import Classifier
+from csp_vs.text.messages import digits
 
 #: After this long, the best instance so far is given, marked as perhaps not the best.
 _SEARCH_SECONDS = 10
@@ -75,11 +76,13 @@ class _Best:
         return self.perfect or (self.split is not None and time.monotonic() > self._stop)
 
 
-def best_in_pool(pool: Ints, classifier: Classifier, size: int) -> tuple[Split | None, int | None]:
+def best_in_pool(
+    pool: Instances, classifier: Classifier, size: int
+) -> tuple[Split | None, int | None]:
     """The best split among instances without missing cells, and its row from 1."""
     best, best_row = _Best(size), None
-    for row, answer in enumerate(classifier.predictions(pool, size, reasons=False)):
-        if answer.votes_for is not None and best.offer(pool[row], answer.votes_for):
+    for row, answer in enumerate(classifier.predictions(pool.points, size, False, pool.absent)):
+        if answer.votes_for is not None and best.offer(pool.points[row], answer.votes_for):
             best_row = row + 1
     return best.split, best_row
 

@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -43,12 +42,18 @@ def cell_text(cell: object) -> str:
         return time_text(Decimal(nanoseconds).scaleb(-9, EXACT))
     if isinstance(cell, Decimal):
         number = parse_number(str(cell))
-        return "" if cell.is_nan() else str(cell if number is None else number)
+        return "" if cell.is_nan() else str(cell if number is None else number).lower()
+    return trim(str(cell))
+
+
+def plain_cell_text(cell: object) -> str:
+    """`cell_text` for a cell of a row, where the text of bytes or a list would be a wrong value."""
     if isinstance(cell, bytes | bytearray):
         raise InputError(f"a cell must be a plain value, not bytes: decode {mention(cell)}")
-    if isinstance(cell, Iterable):
+    is_nested = hasattr(cell, "__len__") and not isinstance(cell, str)
+    if is_nested and type(cell).__name__ not in _NULL_TYPES:
         raise InputError(f"a cell must be a plain value, not a {type(cell).__name__}")
-    return trim(str(cell))
+    return cell_text(cell)
 
 
 def _float_text(number: float) -> str:

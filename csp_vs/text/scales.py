@@ -68,7 +68,7 @@ class _Numbers(Scale):
 
     def standard(self, text: str) -> str | None:
         number = parse_number(text)
-        return None if number is None else str(number)
+        return None if number is None else str(number).lower()
 
     def position_of_value(self, value: str) -> Decimal:
         return Decimal(value)

@@ -9,7 +9,7 @@ from csp_vs.model.attribute import KINDS, Attribute
 from csp_vs.model.errors import InputError
 from csp_vs.model.kinds.interval import Interval
 from csp_vs.model.kinds.value import Value
-from csp_vs.model.text import mention
+from csp_vs.text.messages import mention
 
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")

@@ -14,8 +14,9 @@ from csp_vs.model.bits import lowest, span
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.errors import InputError
 from csp_vs.model.literals import Literals
-from csp_vs.model.text import cell_text, mention, quote
+from csp_vs.text.cells import cell_text
 from csp_vs.text.dates import looks_like_date
+from csp_vs.text.messages import mention, quote
 from csp_vs.text.scales import NUMBERS, SAMPLE, commonest_scale, is_ordered
 
 _SIGNS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
@@ -36,7 +37,6 @@ class Interval(Attribute):
         texts = list(map(cell_text, values))
         self.scale = NUMBERS if declared else commonest_scale(texts)
         standard = list(map(self.scale.standard, texts))
-        #: Whether values are compared on the scale. If not, they are words in a declared order.
         self.on_scale = None not in standard
         if self.on_scale:
             texts = self.scale.ordered(filter(None, standard))

@@ -7,7 +7,7 @@ from csp_vs.model.attribute import Attribute
 from csp_vs.model.bits import elements
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.literals import Literals
-from csp_vs.model.text import quote
+from csp_vs.text.messages import quote
 
 
 class Set(Attribute):

@@ -8,7 +8,8 @@ from csp_vs.model.bits import lowest, span
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.errors import InputError
 from csp_vs.model.literals import Literals
-from csp_vs.model.text import cell_text, fold, mention
+from csp_vs.text.cells import cell_text, fold
+from csp_vs.text.messages import mention
 
 
 class _Node(NamedTuple):
