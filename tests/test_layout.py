@@ -18,6 +18,7 @@ DAYS = "storeys,roof,let / 1,flat,no / 2,flat,yes / 3,tiled,"
 
 #: The text, the options, the number of rows, and the attributes.
 DECIDED = {
+    "ranks": ("x,r,l / 5,1st,yes / 2,2nd,no / 4,3rd,no", {"kind": "interval"}, 3, "x r"),
     "header ends in Y": ("V1,V2,Y / oak,old,Y / elm,new,N", {}, 2, "V1 V2"),
     "header of words above numbers": ("w,h,y / 3,4,y / 5,9,n", {}, 2, "w h"),
     "truth table": ("A,B,F / T,T,T / T,F,F / F,T,F / F,F,F", {}, 4, "A B"),
@@ -66,6 +67,8 @@ def test_decided(name, write):
 
 PLAIN = "tree,age,fell / oak,old,yes / elm,new,no"
 REFUSED = {
+    "units": ("x,w,l / 1,5 kg,yes / 2,7 kg,no / 4,9 kg,no", {"kind": "interval"}, "row 1 .*'5 kg'"),
+    "thousands": ("x;w;l / 1;900;yes / 2;1 200,5;no", {"kind": "interval"}, "row 2 .*'1 200,5'"),
     "wavelengths": (
         "1.5,2.5,4,9,ore / 7,3,5,1,tin / 2,8,1,4,zinc",
         {"positive": "tin"},
@@ -92,7 +95,7 @@ REFUSED = {
     "id decides terms": (DAYS + "yes", {"terms": 2}, "'storeys' .* --no-id-column"),
     "two labels": ("label,a,b / 1,0,1 / 0,1,1 / 0,0,0", {}, "'label' or 'b'.* --target"),
     "label first": (
-        "ash,t,f,t / ash,t,t,? / fir,f,t,f",
+        "ash,t,f,t / ash,t,t,? / fir,f,t,f / fir,f,f,t",
         {},
         r"column 4 is missing.* --target: perhaps 1 \('ash', 'fir'\)$",
     ),
@@ -104,7 +107,7 @@ REFUSED = {
     "id is the label": ("yes,oak / no,elm", {"target": 1, "id_column": True}, "it is the label"),
     "label against schema": (PLAIN, {"schema": {"fell": ["yes", "n"]}}, "row 2 .* 'no' is not"),
     "ignored against schema": (PLAIN, {"ignore": 1, "schema": {"tree": ["oak"]}}, "'elm' is not"),
-    "names of its own": (ARFF, {"header": False}, "--no-header"),
+    "names of its own": (ARFF, {"header": False}, "header does not apply"),
     "no table": ("", {"schema": {"a": ["x"]}, "target": "b"}, "--target"),
 }
 
@@ -134,3 +137,9 @@ def test_a_header_in_memory_never_becomes_a_row():
         csp_vs.read(ROWS, positive="yes")
     with pytest.raises(csp_vs.InputError, match="names its own columns"):
         csp_vs.read(pandas.DataFrame(ROWS[1:], columns=ROWS[0]), header=False)
+
+
+def test_a_format_that_fixes_the_label_may_have_an_attribute_named_class(write):
+    schema = write("2\nclass 2 0 1\nwet 2 0 1\n", "hypothesis.txt")
+    problem = csp_vs.read(write("2\n1 2 1\n2 1 0\n", "samples.txt"), schema=schema)
+    assert (problem.language.names, problem.labels.tolist()) == (["class", "wet"], [True, False])

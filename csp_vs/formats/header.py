@@ -34,7 +34,11 @@ _OVERWHELMING = 3.0
 def find_columns(grid: Grid, options: Options) -> tuple[Columns, list[str]]:
     """The names and data rows of a trimmed grid, and notes of what was decided."""
     if grid.names and not (options.header and has_default_names(grid)):
-        _check_header_option(grid, options)
+        if options.header is False and not has_default_names(grid):
+            raise InputError(
+                "header=False does not apply: this table names its own columns"
+                f" ({listing(grid.names, 4)})"
+            )
         return Columns(list(grid.names), grid, options), []
     has_header = _infer(grid, options) if options.header is None else options.header
     if has_header and not len(grid):
@@ -53,16 +57,6 @@ def has_default_names(grid: Grid) -> bool:
         grid.names == [f"{stem}{at}" for at in range(start, start + grid.width)]
         for stem, start in (("", 0), ("column_", 0), ("column_", 1))
     )
-
-
-def _check_header_option(grid: Grid, options: Options) -> None:
-    """A format that names its columns itself leaves `--header` nothing to decide."""
-    named_by_schema = grid.names == [*options.declared.attributes, ""]
-    if options.header and named_by_schema:
-        raise InputError("--header does not apply: this format takes its names from the schema")
-    if options.header is False and not named_by_schema and not has_default_names(grid):
-        names = listing(grid.names or [], 4)
-        raise InputError(f"--no-header does not apply: this table names its own columns ({names})")
 
 
 def _infer(grid: Grid, options: Options) -> bool:

@@ -4,10 +4,10 @@ import re
 
 from csp_vs.formats import layout
 from csp_vs.formats.columns import Columns
+from csp_vs.formats.domains import orders_numbers
 from csp_vs.formats.header import has_default_names
 from csp_vs.formats.options import Options
 from csp_vs.model.errors import InputError
-from csp_vs.model.kinds import kind_named
 from csp_vs.model.text import fold
 
 #: `id`, `user_id` and `PassengerId`, but not `humid`. The last form is pandas' index, read back.
@@ -32,12 +32,12 @@ def is_id(columns: Columns, attributes: list[int], positives: int) -> bool:
     if not any(columns.names) and declared:
         return len(attributes) > len(declared) and layout.counts_up(body, column)
     if not any(columns.names) or has_default_names(body):
-        return not _orders_numbers(options) and layout.looks_like_id(body, column, None)
+        return not orders_numbers(options) and layout.looks_like_id(body, column)
     if _SAYS_ID.fullmatch(name) and len(body) > 2:
         return len(columns.values(column)) == len(body)
     if _is_id_name(name, options):
         return layout.counts_up(body, column)
-    if _orders_numbers(options) or not layout.looks_like_id(body, column, name):
+    if orders_numbers(options) or not layout.looks_like_id(body, column):
         return False
     if _changes_boundaries(options, positives):
         raise InputError(
@@ -50,16 +50,8 @@ def is_id(columns: Columns, attributes: list[int], positives: int) -> bool:
 def _is_id_name(name: str, options: Options) -> bool:
     bare = re.sub(r"[\W_]", "", fold(name))
     if bare in _POSITION_NAMES:
-        return not _orders_numbers(options)
+        return not orders_numbers(options)
     return bare in _COUNTER_NAMES or bool(_SAYS_ID.fullmatch(name))
-
-
-def _orders_numbers(options: Options) -> bool:
-    """Whether `--kind` picks out columns of numbers, so that the user means numbers to count."""
-    if options.kind is None:
-        return False
-    kind = kind_named(options.kind)
-    return kind.suits(["1", "2"]) and not kind.suits(["red", "green"])
 
 
 def _changes_boundaries(options: Options, positives: int) -> bool:

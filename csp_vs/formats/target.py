@@ -28,7 +28,9 @@ def find_target(columns: Columns) -> int:
         for at in range(last)
         if fold(columns.names[at]) in LABEL_NAMES and at not in columns.ignored
     ]
-    if not named or fold(columns.names[last]) in LAST_LABEL_NAMES:
+    # A format that names every column but the last has set that one aside for the label.
+    is_set_aside = bool(columns.body.names) and not columns.names[last]
+    if not named or is_set_aside or fold(columns.names[last]) in LAST_LABEL_NAMES:
         return last
     candidates = _best_candidates(columns, named, last)
     if len(candidates) > 1:
@@ -96,7 +98,7 @@ def _likely_labels(columns: Columns, target: int) -> list[int]:
     # A label stands first, or before a last column of remarks. Elsewhere a pair is an attribute.
     if pairs in ([0], [target - 1]):
         likely += pairs
-    if 0 in possible and 0 not in pairs:
+    if 0 in possible and 0 not in pairs and 2 * len(possible[0]) <= len(columns.body):
         texts, _ = columns.body.column(target)
         if 2 * len(possible[0]) < len(texts) or any(text in missing for text in texts):
             likely.append(0)
