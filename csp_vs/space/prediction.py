@@ -45,6 +45,8 @@ class Prediction:
             parts.append(
                 f"forced by row{'s' * (len(self.rows) != 1)} {', '.join(map(str, self.rows))}"
             )
+        elif self.accepted_by is not None and self.accepted_by == self.rejected_by:
+            parts.append(f"{self.accepted_by} accepts it or not, depending on its missing cells")
         elif self.accepted_by is not None:
             parts.append(f"{self.accepted_by} accepts it, {self.rejected_by} does not")
         return "  ".join(parts)

@@ -31,8 +31,9 @@ def parse_number(text: str) -> Number | None:
     if text.lstrip("+-").isdigit():
         return int(text)
     number = float(text)
-    printed = repr(number)
-    if printed == text or Decimal(printed) == Decimal(text):
+    # A float keeps any 15 digits that are not scaled out of its range, so most need no check.
+    is_short = len(text) <= 15 and "e" not in text.lower()
+    if is_short or repr(number) == text or Decimal(repr(number)) == Decimal(text):
         return int(number) if number.is_integer() and abs(number) < LONG_FLOAT else number
     exact = Decimal(text).normalize(EXACT)
     return int(exact) if math.isfinite(number) and exact == exact.to_integral_value() else exact

@@ -78,7 +78,8 @@ class Interval(Attribute):
             stray = next((text for text in texts if not self.admits(text)), None)
             if stray is not None:
                 raise InputError(self.rejection(stray))
-        return type(self)(self.name, [*self.values, *texts], declared=False)
+        wider = type(self)(self.name, [*self.values, *texts], declared=False)
+        return wider if wider.size > self.size else self
 
     def point(self, text: str) -> int | None:
         if not self.on_scale:
