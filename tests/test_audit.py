@@ -49,6 +49,13 @@ def test_right_learners_pass(cli):
     assert cli("audit", "--tables", 12, "--timeout", 30, "--", *command).status == 0
 
 
+def test_S_alone_does_not_pass_an_audit():
+    def without_G(rows, labels):
+        return {"S": faulty_learners.learn(rows, labels)[0]}
+
+    assert csp_vs.audit(without_G, timeout=30).finding.kind == "unreadable"
+
+
 def test_no_shell_is_involved(cli, tmp_path):
     result = cli("audit", "--json", "--", "echo", "{}", f"; touch {tmp_path}/made")
     assert result.json["finding"] == "unreadable" and not list(tmp_path.iterdir())

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from reference import KINDS, at_least, covers, random_case
+from reference import KINDS, at_least, covers, minimal_hitting_sets, random_case
 
 import csp_vs
 from csp_vs.bench import generators
@@ -173,10 +173,24 @@ def test_factored_claims(hypergraph):
     assert csp_vs.verify(problem, factored([1, 2], [3, 4])).method == "factored"
     assert csp_vs.verify(problem, factored([1, 2], [3, 4])).verdict == "verified"
     for wrong in (factored([1], [3, 4]), factored([1, 3], [2, 4]), factored([1, 2], [3, 3, 4])):
-        assert csp_vs.verify(problem, wrong).verdict != "verified"
+        assert csp_vs.verify(problem, wrong).verdict == "refuted"
     linked = csp_vs.read(hypergraph([[1, 2], [3, 4], [1, 3]]))
     (fault,) = csp_vs.verify(linked, factored([1, 2], [3, 4])).faults
     assert (fault.kind, fault.row) == ("inconsistent", 4)
+
+
+def test_every_wrong_product_is_refuted_with_a_member(hypergraph):
+    random = Random(7)
+    for _ in range(150):
+        edges = [[1, 2, 3, 4], *(random.sample(range(1, 5), random.randint(2, 3)) for _ in "abc")]
+        first, second, third, fourth = random.sample(range(1, 5), 4)
+        factors = [first, second][: random.randint(1, 2)], [third, fourth][: random.randint(1, 2)]
+        members = {frozenset([a, b]) for a in factors[0] for b in factors[1]}
+        verdict = csp_vs.verify(csp_vs.read(hypergraph(edges)), factored(*factors))
+        assert verdict.verdict == (
+            "verified" if members == minimal_hitting_sets(edges) else "refuted"
+        )
+        assert all(fault.hypothesis is not None for fault in verdict.faults)
 
 
 def test_two_to_the_hundred_members(write):

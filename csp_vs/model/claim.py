@@ -1,8 +1,9 @@
 """What somebody says S and G are."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from math import prod
+from typing import Any, ClassVar
 
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
@@ -13,9 +14,43 @@ from csp_vs.model.packed import Packed
 RESULT_FORMAT = 1
 
 
+def no_line(index: int) -> int | None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stated:
+    """What a claim holds besides its members."""
+
+    #: The extras that are checked, and those that only describe how the claim was made.
+    KNOWN_KEYS: ClassVar[set[str]] = {
+        *("rows", "attributes", "missing_cells", "status", "S_size", "G_size"),
+        *("note", "max_literals"),
+    }
+
+    #: "SG", or the one boundary that the claim is about.
+    boundaries: str = "SG"
+    #: The keys of a JSON claim besides S and G, with their values.
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    #: Whether the text lists a boundary more than once, as a trace does.
+    has_earlier_lists: bool = False
+    #: The line that a member came from, by its index. Any ∅ in G comes after the other members.
+    S_line: Callable[[int], int | None] = field(default=no_line, compare=False)
+    G_line: Callable[[int], int | None] = field(default=no_line, compare=False)
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The extras that an inspection of the claim does not vouch for."""
+        about_G = set() if "G" in self.boundaries else {"G_size", "status"}
+        known = self.KNOWN_KEYS - about_G
+        return [key for key in self.extras if key not in known]
+
+
 @dataclass(frozen=True)
-class Claim:
+class Claim(Stated):
     """Repeats are kept, since they are faults. A claim of collapse has nothing in S or G."""
+
+    KNOWN_KEYS = Stated.KNOWN_KEYS | {"collapsed_at"}
 
     #: The problem's language, widened by any unseen values that the claim names.
     language: Language
@@ -24,6 +59,8 @@ class Claim:
     factors: Sequence[Packed]
     #: How many times G lists ∅.
     empties: int = 0
+    #: For each numbered step, a function that reads its claim about that many rows.
+    steps: Mapping[int, Callable[[], "Claim"]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, language: Language, S: Iterable[Hypothesis], G: Iterable[Hypothesis]) -> "Claim":
@@ -44,7 +81,9 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class DnfClaim:
+class DnfClaim(Stated):
+    KNOWN_KEYS = Stated.KNOWN_KEYS | {"terms", "hypothesis"}
+
     language: Language
     S: Sequence[Dnf]
     G: Sequence[Dnf]

@@ -120,6 +120,8 @@ def _judge(table: Table, answer: Callable[[], object]) -> Finding | None:
         claim = parse_claim(said, problem) if isinstance(said, str) else read_claim(said, problem)
     except InputError as error:
         return Finding("unreadable", table, f"its answer could not be read: {error}")
+    if "G" not in claim.boundaries:
+        return Finding("unreadable", table, "its answer has S, but no G was found in it")
     verdict = verify(problem, claim)
     detail = "\n".join(fault.describe(verdict.problem) for fault in verdict.faults)
     return None if verdict else Finding("wrong", table, detail or verdict.reason, verdict.faults)

@@ -20,7 +20,8 @@ def _claimed_G(inspection: Inspection) -> list[Hypothesis]:
 def _fits_the_solver(inspection: Inspection) -> bool:
     problem, claim = inspection.problem, inspection.claim
     small = problem.points.size <= _MAX_CELLS and problem.language.missing.sum() <= _MAX_POINTS
-    return bool(small) and len(claim.factors) == 1 and claim.G_size <= MAX_MEMBERS
+    is_listed = "G" in claim.boundaries and len(claim.factors) == 1
+    return bool(small) and is_listed and claim.G_size <= MAX_MEMBERS
 
 
 def claimed_space(inspection: Inspection) -> set[Hypothesis] | None:

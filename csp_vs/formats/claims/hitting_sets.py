@@ -1,0 +1,56 @@
+"""A claim about a hypergraph: one member of G a line. S is the positive row."""
+
+import re
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from csp_vs.formats.claims.building import member_words
+from csp_vs.formats.sets import parse_named_sets, parse_sets
+from csp_vs.model.bits import Ints
+from csp_vs.model.claim import Claim
+from csp_vs.model.errors import InputError
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.packed import Packed
+from csp_vs.model.problem import Problem
+from csp_vs.model.text import mention
+from csp_vs.runtime.budget import check_time
+
+#: The start of a line that is neither blank nor a comment.
+_SET = re.compile(r"(?m)^[ ,\t]*+[^#\n]")
+
+
+def parse(text: str, problem: Problem) -> Claim:
+    def line(index: int) -> int | None:
+        found = next(islice(_SET.finditer(text), index, None), None)
+        return text.count("\n", 0, found.start()) + 1 if found else None
+
+    language = problem.language
+    is_numbered = all(name.isdecimal() for name in language.names)
+    rows, written, size = parse_sets(text) if is_numbered else _named_sets(text)
+    check_time()
+    vertices = np.array(language.names).astype(np.int64 if is_numbered else str)
+    strays = np.flatnonzero(~np.isin(written, vertices))
+    if len(strays):
+        place, stray = line(int(rows[strays[0]])), written[strays[0]].item()
+        raise InputError(f"line {place}: {mention(stray)} is not a vertex of the hypergraph")
+    if not size and not len(problem.negatives):
+        size = 1  # With no edges, G is the empty set, which is written as a blank line.
+    check_time()
+    order = np.argsort(vertices)
+    words = member_words(rows, order[np.searchsorted(vertices[order], written)], size, len(order))
+    atoms = [(at, attribute.from_json("1")) for at, attribute in enumerate(language)]
+    return Claim(
+        language,
+        [Hypothesis(language, dict(atoms))],
+        [Packed(language, atoms, words)],
+        G_line=line,
+    )
+
+
+def _named_sets(text: str) -> tuple[Ints, Any, int]:
+    """As `parse_sets`, with an array of names in place of numbers."""
+    sets = parse_named_sets(text)
+    rows = np.repeat(np.arange(len(sets)), np.array(list(map(len, sets)), np.int64))
+    return rows, np.array([name for names in sets for name in names], str), len(sets)

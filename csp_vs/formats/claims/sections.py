@@ -1,0 +1,248 @@
+"""Cutting a text into labelled lists of members, and the other text between them.
+
+Text that could be a member joins the open list, or else is recorded as that list's doubt. A doubt
+is an error only if the list is needed, so a program may print what it likes in earlier steps.
+"""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from csp_vs.formats.claims.labels import Label, find_label
+from csp_vs.formats.claims.members import MemberReader
+from csp_vs.formats.claims.syntax import GROUP, LINE, SIGNS, TOKEN, unquoted, without_numpy
+from csp_vs.model.problem import Problem
+from csp_vs.model.text import mention
+from csp_vs.runtime.budget import check_time
+
+_OPENINGS = tuple("<⟨〈[({")
+_RULE = re.compile(r"[-=_~#─]*|\*{4,}|`{3}\w*")
+_NOTHING = re.compile(
+    r"(?i)[\s{}\[\]()]*(|set|empty( set)?|none|collapsed|\d+ (members?|hypothes[ie]s):?)"
+    r"[\s{}\[\]().,;]*"
+)
+_BULLET = r"(?:\d+[.):]|[-•*]|[hgs]_?\d+ ?[:=])"
+#: What may stand between members in brackets.
+_GAP = re.compile(rf"(?:[\s,;{{}}\[\]()]|\.(?!\.)|\band\b|{_BULLET}\s*$)*+")
+_CUT_SHORT = re.compile(r"(?:^|[\s,])(?:…|\.\.\.)(?:$|[\s,\]}])|\band [\d,]+ more|^etc\b")
+_COLLAPSE = re.compile(r"(?i)\bcollapse[sd]\b|version space is empty|no consistent hypothes")
+_DENIAL = re.compile(r"(?i)\b(not|never|false|none|if)\b|: ?no$")
+#: After these words, hypotheses are plainly not members of a boundary.
+_OTHER_HYPOTHESES = re.compile(
+    r"(?i)version.?space|\b(targets?|data(set)?|test\w*|predict\w*|classif\w*|quer\w+)\b"
+)
+#: After these, or those above, a list of values is an instance.
+_OTHER_SUBJECT = re.compile(
+    _OTHER_HYPOTHESES.pattern
+    + r"|\b(examples?|instances?|samples?|rows?|steps?|iteration|train\w*|attributes?|status)\b"
+)
+_STEP = re.compile(r"(?i)\W*(?:after )?(?:step|row|example|instance|iteration) ?#?(\d{1,9})\b")
+
+
+class Written(NamedTuple):
+    """A member's line, and its text with any brackets. Only a DNF has several terms."""
+
+    line: int
+    terms: list[str]
+
+
+@dataclass
+class Section:
+    label: Label | None
+    line: int
+    #: The step that a heading such as `Step 3` gave it, if its label has no number.
+    step: int | None = None
+    members: list[Written] = field(default_factory=list)
+    bracketed: bool | None = None
+    doubt: str = ""
+
+    def note_doubt(self, line: int, cause: str) -> None:
+        self.doubt = self.doubt or f"line {line}: {cause}"
+
+
+class Sections:
+    def __init__(self, text: str, problem: Problem) -> None:
+        self._reader, self._is_dnf = MemberReader(problem), problem.terms is not None
+        #: The text before the first label.
+        self.preamble = self._current = Section(None, 1)
+        self.labelled: list[Section] = []
+        #: The line that says that the space has collapsed, unless a list follows it.
+        self.collapse_line: int | None = None
+        self._is_open, self._other_subject = True, False
+        self._other_hypotheses = False
+        self._heading_steps: dict[str, int] = {}
+        position, number = 0, 1
+        while position < len(text) and (line := LINE.match(text, position)):
+            check_time()
+            self._read_line(without_numpy(line.group()).strip(), number)
+            position, number = line.end() + 1, number + line.group().count("\n") + 1
+        self._drop_if_only_a_remark()
+
+    def _read_line(self, text: str, line: int) -> None:
+        if _RULE.fullmatch(text):
+            return
+        label = find_label(text)
+        if label is None or self._is_member_like_a_label(text, label):
+            self._read_unlabelled(text, line)
+            return
+        # A line may hold both boundaries, as in `S: <a, b>; G: <a, ?>`.
+        while label:
+            self._start(label, line, text)
+            text = text[label.end :].strip()
+            end, label = _next_label(text)
+            self._read_members(text[:end].strip(" ,;"), line, after_label=True)
+            line, text = line + text.count("\n", 0, end), text[end:]
+
+    def _is_member_like_a_label(self, text: str, label: Label) -> bool:
+        """`S 1` is a member in a table of shirt sizes, and `G=1` if an attribute is named G."""
+        if not self._is_open or self._current.label is None or GROUP.search(text):
+            return False
+        if label.sign:
+            return label.sign == "=" and self._reader.is_named(text)
+        words = text.split()
+        fits = len(words) == len(self._reader.language)
+        return fits and all(word == "*" or self._reader.is_some_value(word) for word in words)
+
+    def _start(self, label: Label, line: int, text: str) -> None:
+        self._drop_if_only_a_remark()
+        before = self._current.label
+        is_repeat = before and (before.words, before.numbers) == (label.words, label.numbers)
+        if not is_repeat or self._other_subject:
+            step = None if label.is_final else self._heading_steps.pop(label.boundary, None)
+            self._current = Section(label, line, step)
+            self.labelled.append(self._current)
+        if "(only" in text[: label.end]:
+            self._current.note_doubt(line, f"this is only a part of {label.boundary}")
+        self._is_open, self._other_subject, self._other_hypotheses = True, False, False
+
+    def _drop_if_only_a_remark(self) -> None:
+        """A sentence that names a boundary, and has no list after it, was not a label."""
+        section = self._current
+        if section.label is None or section.members or section.bracketed:
+            return
+        if not section.label.is_plain and not section.doubt:
+            self.labelled.pop()
+            self._current = self.labelled[-1] if self.labelled else self.preamble
+            self._is_open = False
+
+    def _read_unlabelled(self, text: str, line: int) -> None:
+        heading, colon, rest = text.partition(":")
+        if _OTHER_SUBJECT.search(heading) and colon and not GROUP.match(text):
+            self._read_prose(heading, line)
+            self._note_collapse(text, line)
+            start, label = (0, find_label(rest)) if find_label(rest) else _next_label(rest)
+            if label and rest[start + label.end :].lstrip().startswith(_OPENINGS):
+                self._read_line(rest[start:].strip(), line)
+            elif rest.lstrip().startswith(_OPENINGS):
+                self._doubt(text, line)
+        else:
+            self._read_members(text, line, after_label=False)
+
+    def _read_members(self, text: str, line: int, after_label: bool) -> None:
+        section = self._current
+        members = self._in_brackets(text, line)
+        bare = re.sub(r"^(?:\d+[.)]|[-•]) ", "", text).strip("{}")
+        if members is not None and (members or text):
+            self._add(members, text, line, bracketed=True)
+        elif _NOTHING.fullmatch(text) and "..." not in text:
+            section.bracketed = section.bracketed or (True if text.isalpha() else None)
+        elif _CUT_SHORT.search(text) and self._is_open:
+            section.note_doubt(line, "the list is cut short: give all of it, with --limit 0")
+        elif self._could_be_member(bare) and not GROUP.search(bare):
+            self._add([Written(line, [bare])], text, line, bracketed=False)
+        elif self._holds_member(text) or (after_label and section.label and section.label.is_plain):
+            self._doubt(text, line)
+        else:
+            self._read_prose(text, line)
+
+    def _in_brackets(self, text: str, line: int) -> list[Written] | None:
+        """The members, if the text is nothing but members in brackets."""
+        members: list[Written] = []
+        position = 0
+        for group in _GROUP_OR_EMPTY.finditer(text):
+            check_time()
+            gap = text[position : group.start()]
+            line, position = line + gap.count("\n"), group.end()
+            if self._is_dnf and members and gap.strip() in ("∨", "or", "OR", "|"):
+                members[-1].terms.append(group.group())
+            elif not _GAP.fullmatch(gap):
+                return None
+            elif group.group() == "∅" or group.group()[1:-1].strip():
+                members.append(Written(line, [group.group()]))
+            line += group.group().count("\n")
+        is_list = position or text.strip(" ,;") in ("[", "]", "{", "}")
+        return members if is_list and _GAP.fullmatch(text[position:]) else None
+
+    def _add(self, members: list[Written], text: str, line: int, bracketed: bool) -> None:
+        section = self._current
+        is_neutral = bracketed and text == "∅"
+        if not self._is_open or (section.bracketed == (not bracketed) and not is_neutral):
+            if members:
+                self._doubt(text, line)
+            return
+        section.members += members
+        section.bracketed = section.bracketed if is_neutral else bracketed
+        if members:
+            self.collapse_line = None
+
+    def _doubt(self, text: str, line: int) -> None:
+        is_instance = self._other_subject and not re.search(r"[?*∅]|\b(all|any)\b", text)
+        if not (is_instance or self._other_hypotheses):
+            cause = f"cannot tell whether {mention(text)} is a member: write it like the others"
+            self._current.note_doubt(line, cause + ", or remove it")
+
+    def _read_prose(self, text: str, line: int) -> None:
+        self._drop_if_only_a_remark()
+        self._is_open = False
+        self._other_subject = self._other_subject or bool(_OTHER_SUBJECT.search(text))
+        self._other_hypotheses = bool(_OTHER_HYPOTHESES.search(text))
+        self._note_collapse(text, line)
+        if step := _STEP.match(text):
+            self._heading_steps = dict.fromkeys("SG", int(step[1]))
+
+    def _note_collapse(self, text: str, line: int) -> None:
+        statement = text if text.startswith("status") else text.partition("=")[0]
+        is_names = text.startswith("attributes:")
+        if _COLLAPSE.search(statement) and not _DENIAL.search(text) and not is_names:
+            self.collapse_line = line
+
+    def _could_be_member(self, text: str) -> bool:
+        """Whether the whole text could be a hypothesis without brackets."""
+        tokens = TOKEN.findall(text)
+        words = [unquoted(token) for token in tokens if token not in (",", ";", "|", *SIGNS)]
+        if self._reader.is_named(text) or "?" in words or words.count("*") > 1:
+            return True
+        known = sum(word == "*" or self._reader.is_some_value(word) for word in words)
+        width = len(self._reader.language)
+        if width in (len(words), tokens.count(",") + 1):
+            is_among_bare = self._is_open and not self._current.bracketed
+            is_row = tokens.count(",") + 1 == len(words) == width > 2
+            if is_row or (len(words) == width and (known or is_among_bare)):
+                return True
+        return bool(words) and 2 * known >= len(words) and not text.endswith(":")
+
+    def _holds_member(self, text: str) -> bool:
+        """Whether a hypothesis stands among other words. An instance with its class is not one."""
+        if re.search(r"(?<!\w)\?|[⟨⟩∅]|(?<!\w)<\w", text):
+            return not _OTHER_HYPOTHESES.search(re.split(r"[<⟨\[({]", text)[0])
+        tokens = TOKEN.findall(re.sub(r"[\[\](){}]", " ", text))
+        if any(self._reader.is_named(f"{a}{b}") for a, b in pairwise(tokens) if b in SIGNS):
+            return not _OTHER_SUBJECT.search(text)
+        groups = [group.group()[1:-1] for group in GROUP.finditer(text)]
+        is_instance = _OTHER_SUBJECT.search(text) or re.search(r"[\])>] ?(->|=>|→|is\b|:)", text)
+        return not is_instance and any(map(self._could_be_member, groups))
+
+
+_GROUP_OR_EMPTY = re.compile(rf"{GROUP.pattern}|∅")
+
+
+def _next_label(text: str) -> tuple[int, Label | None]:
+    """A later label in the line, which must come after a bracket or a semicolon."""
+    for found in re.finditer(rf"(?:{GROUP.pattern}|[;\]}}])[\]}})]*[\s,;]*", text):
+        check_time()
+        # A label is short. Looking at no more than that keeps a very long line linear.
+        label = find_label(text[found.end() : found.end() + 200])
+        if label and label.sign:
+            return found.end(), label
+    return len(text), None
