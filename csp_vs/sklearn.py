@@ -16,6 +16,7 @@ from csp_vs.formats.reader import read
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.errors import Collapsed, InputError
 from csp_vs.space.conjunctive import VersionSpace
+from csp_vs.space.prediction import Prediction
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.messages import listing
 
@@ -105,6 +106,8 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         if not is_table:
             X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
         grid = grid_of(X)
+        if grid.names and not hasattr(X, "columns"):
+            raise InputError("X needs its cells in column order: make a DataFrame of the dicts")
         if not grid.cells.size:
             raise InputError("X needs at least one row and one column")
         validate_data(self, X, reset=reset, skip_check_array=True)
@@ -123,11 +126,12 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         check_is_fitted(self)
         if self.space_.status == "collapsed":
             raise Collapsed("no conjunction fits the rows: try repair=True or another kind")
-        size, sure = self.space_.count(), {"positive": 1.0, "negative": 0.0, "unknown": 0.5}
-        answers = self.space_.predict(self._grid(X, False), votes=True)
-        share = np.array(
-            [sure[a.label] if a.votes_for is None else a.votes_for / size for a in answers]
-        )
+        instances = self.space_.read_instances(self._grid(X, False))
+        answers = self.space_.predict(instances)
+        # Counting can take far longer than the labels, and only an unknown one needs it.
+        if any(answer.label == "unknown" for answer in answers):
+            answers = self.space_.predict(instances, votes=True)
+        share = np.array([_share(answer) for answer in answers])
         if len(self.classes_) == 1:
             return np.ones((len(share), 1))
         return np.column_stack([share if c == self.positive_ else 1 - share for c in self.classes_])
@@ -136,3 +140,9 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         """The majority's class. A tie goes to the first of `classes_`."""
         shares = self.predict_proba(X)
         return self.classes_[shares.argmax(axis=1)]
+
+
+def _share(answer: Prediction) -> float:
+    if answer.votes_for is None or answer.votes_against is None:
+        return {"positive": 1.0, "negative": 0.0, "unknown": 0.5}[answer.label]
+    return answer.votes_for / (answer.votes_for + answer.votes_against)

@@ -165,7 +165,7 @@ def test_a_table_is_not_one_instance():
     space = learned("ab", [True, False])
     calls = (space.classify, space.S[0].covers, space.votes, space.retract, space.__contains__)
     for given in (pandas.DataFrame({"x": ["a"]}), polars.DataFrame({"x": ["a"]}), "rows.csv"):
-        for call in (*calls, space.intersection, space.issubset):
+        for call in (*calls, space.intersection, space.issubset, space.sample, space.S[0].__and__):
             with pytest.raises(csp_vs.InputError):
                 call(given)
 

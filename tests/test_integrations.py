@@ -50,3 +50,11 @@ def test_a_collapse_is_an_error_unless_repaired():
     with pytest.raises(csp_vs.Collapsed):
         VersionSpaceClassifier().fit(X, y).predict(X)
     assert list(VersionSpaceClassifier(repair=True).fit(X, y).predict(X)) == [1, 1, 1, 0]
+
+
+def test_only_an_unknown_answer_needs_the_count(monkeypatch):
+    model = VersionSpaceClassifier(kind="interval").fit([[2], [4], [9]], [1, 1, 0])
+    with csp_vs.budget(0), pytest.raises(csp_vs.Undecided):
+        model.predict([[6]])
+    monkeypatch.delattr("csp_vs.space.classifier.Classifier.counter")
+    assert model.predict([[3], [10]]).tolist() == [1, 0]

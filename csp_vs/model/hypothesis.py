@@ -9,7 +9,8 @@ import numpy as np
 
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.bits import Bools, Ints, to_flags
-from csp_vs.text.messages import quote
+from csp_vs.model.errors import InputError
+from csp_vs.text.messages import mention, quote
 
 if TYPE_CHECKING:
     from csp_vs.model.language import Language, Row
@@ -21,6 +22,11 @@ WIDE = 10
 def show_named(attribute: Attribute, constraint: int) -> str:
     text = attribute.show(constraint)
     return quote(attribute.name) + (" " if text[0] in "<>≤≥" else "=") + text
+
+
+def _require_hypothesis(given: object) -> None:
+    if not isinstance(given, Hypothesis):
+        raise InputError(f"expected a hypothesis, not {mention(given)}")
 
 
 class Hypothesis:
@@ -75,6 +81,7 @@ class Hypothesis:
 
     def __and__(self, other: Hypothesis) -> Hypothesis:
         """The hypothesis that covers what both do."""
+        _require_hypothesis(other)
         if other.language is not self.language:
             language = self.language.able_to_say(other)
             return language.hypothesis(self) & language.hypothesis(other)
@@ -83,6 +90,7 @@ class Hypothesis:
         return self.of_atoms(self.language, [*self.constraints.items(), *other.constraints.items()])
 
     def __ge__(self, other: Hypothesis) -> bool:
+        _require_hypothesis(other)
         if other.language is not self.language:
             language = self.language.able_to_say(other)
             return language.hypothesis(self) >= language.hypothesis(other)

@@ -174,8 +174,8 @@ class VersionSpace(Space):
         """Members drawn independently and exactly uniformly."""
         if self._is_collapsed:
             raise Collapsed
-        if n < 0:
-            raise InputError("the number of samples cannot be negative")
+        if not isinstance(n, int | np.integer) or n < 0:
+            raise InputError(f"the number of samples must be a count, not {mention(n)}")
         require_at_most(n, MAX_SAMPLES, "samples")
         with budget(timeout):
             return sampling.sample(self._floor, self.problem.negatives, n, Random(seed))

@@ -24,6 +24,8 @@ def quote(text: str) -> str:
 def mention(value: object) -> str:
     """Something from the user's input, short enough for a one-line message."""
     text = repr(value)
+    if "\n" in text:
+        text = f"a {type(value).__name__}"
     return text if len(text) <= 60 else text[:57] + "..."
 
 
