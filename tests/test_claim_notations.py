@@ -54,6 +54,8 @@ def verify(write):
         "Specific Bundary after 1 Instance is ['oak' 'long' 'dry']\n"
         "Generic Boundary after 1 Instance is [['?', '?', '?'], ['?', '?', '?']]\n"
         f"Final Specific_h:\n{S_LIST}\nFinal General_h:\n{G_LIST}",
+        f"[INFO] S -> {S_LIST}  # the least\n[INFO] G -> {G_LIST}",
+        "=== Specific boundary ===\n<oak, _, dry>\n=== General boundary ===\n<oak,_,_> <_,_,dry>",
         STEPS,
     ],
 )
@@ -95,6 +97,20 @@ def test_nothing_that_could_be_a_member_is_skipped(right, joint, stray, verify):
     except csp_vs.InputError as error:
         verdict = "refuted" if "line " in str(error) else str(error)
     assert verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "S: oak ? dry\nG:\noak ? ?\n? ? dry\nThat was easy",
+        f"Final S: {S_LIST}\nFinal G: {G_LIST}\nS: <oak, long, dry>\nG: <?, ?, ?>",
+        "S: <oak, long, dry>\nS: <oak, ?, dry>",
+        "S: Wood=oak, State=dry\nG: Wood=oak, State=dry",
+    ],
+)
+def test_text_with_two_readings_is_refused(text, verify):
+    with pytest.raises(csp_vs.InputError, match=r"lines? \d"):
+        verify(text)
 
 
 def test_a_member_may_look_like_a_label(verify):

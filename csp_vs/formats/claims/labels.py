@@ -15,11 +15,13 @@ _ABOUT = re.compile(
     r"size|number|count|len|length|total|not|no|from|to|by|than|because|before|old|previous"
     r"|remov\w*|drop\w*|add\w*|discard\w*|delet\w*|candidates?|covers?|has|have|status|attributes"
 )
-# The words, with any `[4]` or `(G)` among them, and then a sign, a bracket or the line's end.
+# After any `===` or `[INFO]` come the words, with any `[4]` or `(G)` among them, and then a sign,
+# a bracket or the line's end.
 _HEAD = re.compile(
-    r"""(?P<words>(?:[\w \t*#'"’.-]|,(?= ?[SG]_?\d)|(?<=\w)\[\d+\]|(?<=_)\{\d+\}|^\{(?=')"""
+    r"(?:=+|\[[A-Z]{4,}\])?"
+    r"""(?P<words>(?:[\w \t*#'"’.]|-(?!>)|,(?= ?[SG]_?\d)|(?<=\w)\[\d+\]|(?<=_)\{\d+\}|^\{(?=')"""
     r"|\((?:[SG]|\d+|(?:after|only|step|row|final|most|\d+ (?:mem|hyp))[\w ]*)\))++)"
-    r"(?P<sign>:=|[:=]+(?:-?>)?|$|(?=[<⟨〈\[{(∅]))"
+    r"(?P<sign>:=|->|→|[:=]+(?:-?>)?|$|(?=[<⟨〈\[{(∅]))"
 )
 #: A longer text is a sentence or a row of data.
 _MOST_WORDS = 14

@@ -77,13 +77,9 @@ class MemberReader:
         return sign if fold(" ".join(map(unquoted, cell[:sign]))) in self._names else 0
 
     def _conjuncts(self, cell: _Cell) -> list[_Cell]:
-        """A word such as `and` joins two constraints only if an attribute's name follows it."""
-        starts = [
-            at for at, t in enumerate(cell) if t in _AND and self._name_length(cell[at + 1 :])
-        ]
-        if not starts or not self._name_length(cell) or starts[0] < self._name_length(cell):
-            return [cell]
-        return [cell[: starts[0]], *self._conjuncts(cell[starts[0] + 1 :])]
+        """A word such as `and` joins constraints only if each starts with an attribute's name."""
+        parts = _split(list(cell), _AND) if cell and cell[-1] not in _AND else [cell]
+        return parts if all(map(self._name_length, parts)) else [cell]
 
     def _named(self, cells: list[_Cell], literal: bool) -> Member:
         constraints: dict[int, Any] = {}

@@ -6,17 +6,25 @@ is an error only if the list is needed, so a program may print what it likes in 
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 from csp_vs.formats.claims.labels import Label, find_label
 from csp_vs.formats.claims.members import MemberReader
-from csp_vs.formats.claims.syntax import GROUP, LINE, SIGNS, TOKEN, unquoted, without_numpy
+from csp_vs.formats.claims.prose import (
+    OTHER_HYPOTHESES,
+    OTHER_SUBJECT,
+    could_be_member,
+    has_a_constraint,
+    holds_member,
+)
+from csp_vs.formats.claims.syntax import GROUP, numbered_lines
 from csp_vs.model.problem import Problem
 from csp_vs.model.text import mention
 from csp_vs.runtime.budget import check_time
 
 _OPENINGS = tuple("<⟨〈[({")
+_GROUP_OR_EMPTY = re.compile(rf"{GROUP.pattern}|∅")
+_COMMENT = re.compile(r"(?<=[\]>⟩)}]) +#[A-Za-z ]*$")
 _RULE = re.compile(r"[-=_~#─]*|\*{4,}|`{3}\w*")
 _NOTHING = re.compile(
     r"(?i)[\s{}\[\]()]*(|set|empty( set)?|none|collapsed|\d+ (members?|hypothes[ie]s):?)"
@@ -28,15 +36,6 @@ _GAP = re.compile(rf"(?:[\s,;{{}}\[\]()]|\.(?!\.)|\band\b|{_BULLET}\s*$)*+")
 _CUT_SHORT = re.compile(r"(?:^|[\s,])(?:…|\.\.\.)(?:$|[\s,\]}])|\band [\d,]+ more|^etc\b")
 _COLLAPSE = re.compile(r"(?i)\bcollapse[sd]\b|version space is empty|no consistent hypothes")
 _DENIAL = re.compile(r"(?i)\b(not|never|false|none|if)\b|: ?no$")
-#: After these words, hypotheses are plainly not members of a boundary.
-_OTHER_HYPOTHESES = re.compile(
-    r"(?i)version.?space|\b(targets?|data(set)?|test\w*|predict\w*|classif\w*|quer\w+)\b"
-)
-#: After these, or those above, a list of values is an instance.
-_OTHER_SUBJECT = re.compile(
-    _OTHER_HYPOTHESES.pattern
-    + r"|\b(examples?|instances?|samples?|rows?|steps?|iteration|train\w*|attributes?|status)\b"
-)
 _STEP = re.compile(r"(?i)\W*(?:after )?(?:step|row|example|instance|iteration) ?#?(\d{1,9})\b")
 
 
@@ -54,6 +53,7 @@ class Section:
     #: The step that a heading such as `Step 3` gave it, if its label has no number.
     step: int | None = None
     members: list[Written] = field(default_factory=list)
+    #: Whether its members are in brackets, once that is known.
     bracketed: bool | None = None
     doubt: str = ""
 
@@ -72,11 +72,8 @@ class Sections:
         self._is_open, self._other_subject = True, False
         self._other_hypotheses = False
         self._heading_steps: dict[str, int] = {}
-        position, number = 0, 1
-        while position < len(text) and (line := LINE.match(text, position)):
-            check_time()
-            self._read_line(without_numpy(line.group()).strip(), number)
-            position, number = line.end() + 1, number + line.group().count("\n") + 1
+        for number, line in numbered_lines(text):
+            self._read_line(line, number)
         self._drop_if_only_a_remark()
 
     def _read_line(self, text: str, line: int) -> None:
@@ -128,7 +125,7 @@ class Sections:
 
     def _read_unlabelled(self, text: str, line: int) -> None:
         heading, colon, rest = text.partition(":")
-        if _OTHER_SUBJECT.search(heading) and colon and not GROUP.match(text):
+        if OTHER_SUBJECT.search(heading) and colon and not GROUP.match(text):
             self._read_prose(heading, line)
             self._note_collapse(text, line)
             start, label = (0, find_label(rest)) if find_label(rest) else _next_label(rest)
@@ -141,17 +138,24 @@ class Sections:
 
     def _read_members(self, text: str, line: int, after_label: bool) -> None:
         section = self._current
-        members = self._in_brackets(text, line)
-        bare = re.sub(r"^(?:\d+[.)]|[-•]) ", "", text).strip("{}")
-        if members is not None and (members or text):
+        members = self._in_brackets(_COMMENT.sub("", text), line)
+        if members is not None:
             self._add(members, text, line, bracketed=True)
-        elif _NOTHING.fullmatch(text) and "..." not in text:
-            section.bracketed = section.bracketed or (True if text.isalpha() else None)
+            return
+        bare = re.sub(r"^(?:\d+[.)]|[-•]) ", "", text).strip("{}")
+        is_among_bare = self._is_open and not section.bracketed
+        follows_plain_label = after_label and section.label and section.label.is_plain
+        if _NOTHING.fullmatch(text) and "..." not in text:
+            if text.isalpha():
+                section.bracketed = True  # A word such as `none` stands for the whole list.
         elif _CUT_SHORT.search(text) and self._is_open:
             section.note_doubt(line, "the list is cut short: give all of it, with --limit 0")
-        elif self._could_be_member(bare) and not GROUP.search(bare):
-            self._add([Written(line, [bare])], text, line, bracketed=False)
-        elif self._holds_member(text) or (after_label and section.label and section.label.is_plain):
+        elif could_be_member(bare, self._reader, is_among_bare) and not GROUP.search(bare):
+            if after_label or has_a_constraint(bare, self._reader):
+                self._add([Written(line, [bare])], text, line, bracketed=False)
+            else:
+                self._doubt(text, line)
+        elif follows_plain_label or holds_member(text, self._reader):
             self._doubt(text, line)
         else:
             self._read_prose(text, line)
@@ -195,8 +199,8 @@ class Sections:
     def _read_prose(self, text: str, line: int) -> None:
         self._drop_if_only_a_remark()
         self._is_open = False
-        self._other_subject = self._other_subject or bool(_OTHER_SUBJECT.search(text))
-        self._other_hypotheses = bool(_OTHER_HYPOTHESES.search(text))
+        self._other_subject = self._other_subject or bool(OTHER_SUBJECT.search(text))
+        self._other_hypotheses = bool(OTHER_HYPOTHESES.search(text))
         self._note_collapse(text, line)
         if step := _STEP.match(text):
             self._heading_steps = dict.fromkeys("SG", int(step[1]))
@@ -206,35 +210,6 @@ class Sections:
         is_names = text.startswith("attributes:")
         if _COLLAPSE.search(statement) and not _DENIAL.search(text) and not is_names:
             self.collapse_line = line
-
-    def _could_be_member(self, text: str) -> bool:
-        """Whether the whole text could be a hypothesis without brackets."""
-        tokens = TOKEN.findall(text)
-        words = [unquoted(token) for token in tokens if token not in (",", ";", "|", *SIGNS)]
-        if self._reader.is_named(text) or "?" in words or words.count("*") > 1:
-            return True
-        known = sum(word == "*" or self._reader.is_some_value(word) for word in words)
-        width = len(self._reader.language)
-        if width in (len(words), tokens.count(",") + 1):
-            is_among_bare = self._is_open and not self._current.bracketed
-            is_row = tokens.count(",") + 1 == len(words) == width > 2
-            if is_row or (len(words) == width and (known or is_among_bare)):
-                return True
-        return bool(words) and 2 * known >= len(words) and not text.endswith(":")
-
-    def _holds_member(self, text: str) -> bool:
-        """Whether a hypothesis stands among other words. An instance with its class is not one."""
-        if re.search(r"(?<!\w)\?|[⟨⟩∅]|(?<!\w)<\w", text):
-            return not _OTHER_HYPOTHESES.search(re.split(r"[<⟨\[({]", text)[0])
-        tokens = TOKEN.findall(re.sub(r"[\[\](){}]", " ", text))
-        if any(self._reader.is_named(f"{a}{b}") for a, b in pairwise(tokens) if b in SIGNS):
-            return not _OTHER_SUBJECT.search(text)
-        groups = [group.group()[1:-1] for group in GROUP.finditer(text)]
-        is_instance = _OTHER_SUBJECT.search(text) or re.search(r"[\])>] ?(->|=>|→|is\b|:)", text)
-        return not is_instance and any(map(self._could_be_member, groups))
-
-
-_GROUP_OR_EMPTY = re.compile(rf"{GROUP.pattern}|∅")
 
 
 def _next_label(text: str) -> tuple[int, Label | None]:

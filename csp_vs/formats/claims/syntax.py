@@ -2,29 +2,47 @@
 
 import json
 import re
+from collections.abc import Iterator
+
+from csp_vs.runtime.budget import check_time
 
 QUOTED = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'[^'\n]*+'"""
 # In `<=30` and `>40` the sign belongs to a value. Any other `>` closes an angle bracket.
-_INNER = rf"(?:{QUOTED}|[^<>\[\](){{}}⟨⟩〈〉]|<(?=[=\d])|>(?=[=\w])|(?<= )>(?= -?\d)|< (?=-?\d))*+"
+_PIECE = rf"{QUOTED}|[^<>\[\](){{}}⟨⟩〈〉]|<=|>(?=[=\w])|(?<= )>(?= -?\d)"
+_INNER = rf"(?:{_PIECE}|<(?= ?-?\d))*+"
 #: One hypothesis in brackets. It holds no other bracket, so that of a list is never matched.
 GROUP = re.compile(
-    rf"⟨(?:{QUOTED}|[^⟨⟩])*+⟩|〈[^〈〉]*+〉|<{_INNER}>|\[{_INNER}\]|\({_INNER}\)|\{{{_INNER}\}}"
+    rf"⟨(?:{QUOTED}|[^⟨⟩])*+⟩|〈[^〈〉]*+〉|<(?!=)(?:{_PIECE})*+>"
+    rf"|\[{_INNER}\]|\({_INNER}\)|\{{{_INNER}\}}"
 )
-#: A line, which runs on for as long as a hypothesis in brackets does.
-LINE = re.compile(rf"""(?:[^\n<\[({{⟨〈"']++|{QUOTED}|{GROUP.pattern}|[^\n])*+""")
+# A program may print a million members on one line, so a line is matched a stretch at a time.
+_STRETCH = re.compile(rf"""(?:[^\n<\[({{⟨〈"']++|{QUOTED}|{GROUP.pattern}|[^\n]){{1,10000}}+""")
 TOKEN = re.compile(rf"{QUOTED}|[<>=]=|[,;=|<>≤≥]|[^\s,;=|<>≤≥]+")
 SIGNS = {"=", "==", "<", ">", "<=", ">=", "≤", "≥"}
 #: These mean "any value" and "no value", unless the attribute has a value of that name.
-ANY_MARKS = {"?", "*", "all", "any"}
+ANY_MARKS = {"?", "*", "_", "-", "all", "any"}
 EMPTY_MARKS = {"0", "o", "@", "∅", "ø", "φ", "ϕ", "phi", "none", "null", "⊥"}
 _NUMPY = re.compile(
     rf"""({QUOTED})|np\.\w+\(({QUOTED}|[^()]*)\)|,? ?dtype=['"<|\w]+|\b(?:array|frozenset)(?=\()"""
 )
 
 
-def without_numpy(line: str) -> str:
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line, trimmed. It runs on for as long as a hypothesis in brackets does."""
+    start, number = 0, 1
+    while start < len(text):
+        end = start
+        while stretch := _STRETCH.match(text, end):
+            check_time()
+            end = stretch.end()
+        yield number, _without_numpy(text[start:end]).strip()
+        start, number = end + 1, number + text.count("\n", start, end) + 1
+
+
+def _without_numpy(line: str) -> str:
     """Drops what NumPy prints around values: `np.str_('a')` is `'a'`."""
-    return _NUMPY.sub(r"\1\2", line) if re.search(r"np\.|dtype=|array\(|set\(", line) else line
+    has_noise = any(noise in line for noise in ("np.", "dtype=", "array(", "frozenset("))
+    return _NUMPY.sub(r"\1\2", line) if has_noise else line
 
 
 def unquoted(token: str) -> str:

@@ -89,13 +89,15 @@ def _final_lists(lists: dict[str, list[Section]], problem: Problem) -> dict[str,
 
 
 def _require_no_rival(own: list[Section], problem: Problem) -> None:
-    """A list under unusual words replaces a different one only if it is plainly a later state."""
+    """A list replaces a different one only if its label makes it plainly a later state."""
     if len(own) == 1:
         return
-    before, last = own[-2:]
+    finals = [section for section in own[:-1] if section.label and section.label.is_final]
+    before, last = (finals or own[:-1])[-1], own[-1]
     assert before.label is not None and last.label is not None
     is_later_state = last.label.is_final or before.label.words == last.label.words
-    if is_later_state or _numbers(before) or (before.label.is_plain and last.label.is_plain):
+    is_trace = _numbers(before) or (before.label.is_plain and last.label.is_plain)
+    if is_later_state or (is_trace and not finals):
         return
     name = last.label.boundary
     if _listed(before, name, problem).members != _listed(last, name, problem).members:
