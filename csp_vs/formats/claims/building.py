@@ -189,5 +189,4 @@ def member_words(rows: Ints, columns: Ints, count: int, size: int) -> Words:
 
 def _widened(language: Language, pairs: Iterable[_Pair]) -> Language:
     """A value that no row has makes a claim wrong, not unreadable, so it joins its domain."""
-    wider = language.naming((language.index(name), data) for name, data in pairs)
-    return wider if any(new.size != old.size for new, old in zip(wider, language)) else language
+    return language.naming((language.index(name), data) for name, data in pairs)
