@@ -8,7 +8,6 @@ import time
 
 import csp_vs
 from csp_vs.bench import generators
-from csp_vs.space.base import Encoded
 
 
 def read_instances(path, then_predict=False):
@@ -18,8 +17,9 @@ def read_instances(path, then_predict=False):
         instances.write(generators.random(len(problem.attributes), 10**6 - 1, seed=9).data)
         instances.flush()
         started = time.perf_counter()
-        encoded = Encoded.read(instances.name, problem, None)
-        answers = csp_vs.learn(problem).predict(encoded) if then_predict else encoded.points
+        space = csp_vs.learn(problem)
+        encoded = space.read_instances(instances.name)
+        answers = space.predict(encoded) if then_predict else encoded.points
         return len(answers), time.perf_counter() - started
 
 

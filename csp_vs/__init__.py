@@ -6,7 +6,7 @@ Names are imported on first use, so that a short job loads only what it needs.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "bench.compare": ["compare"],

@@ -133,8 +133,8 @@ def test_instances_keep_their_own_marks(write):
     from_arff = csp_vs.read(write(MARKED))
     from_csv = csp_vs.read(write("key,l\n?,yes\nx,no\n"), missing="NA")
     arff_file, csv_file = write(MARKED, "new.arff"), write("key\n?\nx\n", "new.csv")
-    assert read_instances(arff_file, from_arff)[:, 0].tolist() == [0, 1, 2]
-    assert read_instances(csv_file, from_arff)[:, 0].tolist() == [2, 1]
+    assert read_instances(arff_file, from_arff, None).points[:, 0].tolist() == [0, 1, 2]
+    assert read_instances(csv_file, from_arff, None).points[:, 0].tolist() == [2, 1]
     key = from_csv.attributes[0]
     expected = [key.point("?"), key.point("x"), key.size]
-    assert read_instances(arff_file, from_csv)[:, 0].tolist() == expected
+    assert read_instances(arff_file, from_csv, None).points[:, 0].tolist() == expected

@@ -25,7 +25,11 @@ LAYERS = {
 }
 #: Verification meets the learner in one place, to fetch the claim that it will check.
 #: Cells take only `InputError` from the model.
-EXCEPTIONS = {("text/cells.py", "model"), ("verification/verify.py", "learner")}
+EXCEPTIONS = {
+    ("text/cells.py", "model"),
+    ("verification/verify.py", "learner"),
+    ("verification/trace.py", "learner"),
+}
 OWNERS = {"pysat": "oracle/", "numba": ("runtime/intrinsics.py", "runtime/cache.py")}
 
 

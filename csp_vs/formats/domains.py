@@ -66,9 +66,15 @@ def _attribute(
 ) -> Attribute:
     """The attribute of a column, before it has seen the cells."""
     name, options = columns.names[at], columns.options
+    in_file = columns.body.declared.get(name)
+    if in_schema is not None and in_file is not None and not in_schema.values:
+        # A schema that gives only the kind keeps the order of an ordered categorical.
+        ordered = recast(in_file, in_schema.kind, present)
+        if ordered.kind == in_schema.kind and not all(map(in_schema.admits, present)):
+            return ordered
     if in_schema is not None:
         return declared_kind(in_schema, present, options)
-    base = columns.body.declared.get(name) or Value(name, [], declared=False)
+    base = in_file or Value(name, [], declared=False)
     if options.kind is None:
         return base
     attribute = recast(base, options.kind, present)

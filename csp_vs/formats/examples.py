@@ -7,7 +7,6 @@ from csp_vs.formats.columns import Columns
 from csp_vs.formats.domains import (
     decimal_advice,
     declared_kind,
-    encode_column,
     encode_columns,
     require_kind,
 )
@@ -20,8 +19,6 @@ from csp_vs.formats.target import find_target, target_advice
 from csp_vs.model.bits import Bools
 from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Problem
-
-__all__ = ["encode_column", "read_examples"]
 
 
 def read_examples(grid: Grid, options: Options) -> Problem:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from csp_vs.formats import layout
-from csp_vs.formats.examples import encode_column
+from csp_vs.formats.domains import encode_column
 from csp_vs.formats.grid import Grid
 from csp_vs.formats.instance_rows import instance_rows, is_known
 from csp_vs.model.bits import Ints
@@ -54,10 +54,6 @@ def match_instances(grid: Grid, problem: Problem, needed: Collection[int] | None
     return Instances(points, own, tuple(at for at in range(len(language)) if at not in columns))
 
 
-def encode_instances(grid: Grid, problem: Problem) -> Ints:
-    return match_instances(grid, problem, None).points
-
-
 def _by_name(names: list[str], problem: Problem, needed: Collection[int]) -> dict[int, int]:
     """The column of each attribute that has one."""
     places: dict[str, list[int]] = {}
@@ -84,7 +80,7 @@ def _by_position(body: Grid, problem: Problem) -> list[int]:
     if len(unlabelled) > len(attributes):
         plain.insert(1, unlabelled)
     with_id = [["", *attributes], ["", *attributes, ""]]
-    has_id = len(unlabelled) == len(attributes) and layout.looks_like_id(body, 0, None)
+    has_id = len(unlabelled) == len(attributes) and layout.looks_like_id(body, 0)
     rows = [body.row(row) for row in range(min(len(body), 50))]
 
     def known_cells(columns: list[int]) -> int:

@@ -172,7 +172,7 @@ def counts_up(body: Grid, column: int) -> bool:
     return expected is not None
 
 
-def looks_like_id(body: Grid, column: int, name: str | None = None) -> bool:
+def looks_like_id(body: Grid, column: int) -> bool:
     """Whether the cells alone suggest an id.
 
     Two numbers in a row prove little, so with two rows the other attributes must be words.

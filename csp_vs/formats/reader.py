@@ -3,6 +3,7 @@
 import importlib
 import os
 import pkgutil
+from collections.abc import Collection
 from dataclasses import fields, replace
 from typing import Any, Protocol, cast
 
@@ -11,10 +12,9 @@ from csp_vs.formats.examples import read_examples
 from csp_vs.formats.files import hypergraph
 from csp_vs.formats.frames import grid_of
 from csp_vs.formats.grid import Grid
-from csp_vs.formats.instances import encode_instances
+from csp_vs.formats.instances import Instances, match_instances
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source, located
-from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError, TooLarge
 from csp_vs.model.kinds import kind_named
 from csp_vs.model.language import Language
@@ -113,14 +113,16 @@ def _format_of(source: Source, options: Options) -> str:
     return name
 
 
-def read_instances(data: Any, problem: Problem, encoding: str | None = None) -> Ints:
-    """Encoded instances from the same kinds of source."""
+def read_instances(
+    data: Any, problem: Problem, needed: Collection[int] | None, encoding: str | None = None
+) -> Instances:
+    """From the same kinds of source. Only the `needed` attributes, or all, must have a column."""
     if not isinstance(data, str | os.PathLike):
-        return encode_instances(grid_of(data), problem)
+        return match_instances(grid_of(data), problem, needed)
     source = Source.open(data, encoding)
     with located(source.name):
         grid = _instance_grid(source, problem)
-        return encode_instances(grid, _with_marks_of(grid, problem))
+        return match_instances(grid, _with_marks_of(grid, problem), needed)
 
 
 def _instance_grid(source: Source, problem: Problem) -> Grid:

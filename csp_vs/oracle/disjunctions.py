@@ -11,7 +11,7 @@ from csp_vs.model.cnf import Cnf
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.errors import InputError
 from csp_vs.model.limits import require_at_most
-from csp_vs.model.problem import Problem
+from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.encoding import Term
 from csp_vs.oracle.extremes import maximal_models
 from csp_vs.oracle.instances import Witnesses
@@ -28,12 +28,15 @@ class DnfOracle:
     def __init__(
         self, problem: Problem, terms: int | None = None, solver: str | None = None
     ) -> None:
+        require_problem(problem)
         k = problem.terms if terms is None else terms
         if not isinstance(k, int) or k < 1:
             raise InputError("DnfOracle needs a number of terms, from 1")
         require_at_most(k, MAX_TERMS, "terms")
         require_at_most(k * problem.points.size, _LITERALS, "terms × cells to encode")
         self._problem, self._name = problem, choose_solver(solver or "cadical195")
+        # Left to us, listing goes to the default solver, which is quickest at many easy calls.
+        self._chosen = solver
         self.cnf = Cnf()
         self.terms = [Term(self.cnf, problem.language) for _ in range(k)]
         for term in self.terms:
@@ -151,7 +154,7 @@ class DnfOracle:
     def members(self) -> Iterator[Dnf]:
         """One spelling of each consistent concept."""
         cnf, covered = self._concepts
-        with Solver(cnf.clauses, "minisat22") as solver:
+        with Solver(cnf.clauses, self._chosen) as solver:
             while solver.solve():
                 true = solver.true_variables()
                 yield self._decode(true)
@@ -185,15 +188,15 @@ def _rivals(problem: Problem, rows: Ints) -> list[int]:
 
 def fewest_terms(problem: Problem, solver: str | None = None) -> DnfOracle | None:
     """The oracle for the least k that fits, every smaller k being refuted. None if no k does."""
-    if not admits_some_dnf(problem):
+    if not admits_some_dnf(problem, solver):
         return None
     oracles = (DnfOracle(problem, k, solver) for k in count(1))
     return next(oracle for oracle in oracles if not oracle.is_empty())
 
 
-def admits_some_dnf(problem: Problem) -> bool:
+def admits_some_dnf(problem: Problem, name: str | None) -> bool:
     """Whether each positive row has a term of its own that covers no negative."""
     cnf = Cnf()
     term = Term(cnf, problem.language)
-    with Solver([*cnf.clauses, *term.rejecting(problem.negatives)]) as solver:
+    with Solver([*cnf.clauses, *term.rejecting(problem.negatives)], name) as solver:
         return all(solver.solve(term.covering(row)) for row in problem.positives)

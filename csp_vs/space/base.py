@@ -1,6 +1,5 @@
 """What the spaces of all hypothesis languages have in common."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,10 +8,8 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
-from csp_vs.formats.frames import grid_of
-from csp_vs.formats.instances import Instances, match_instances
-from csp_vs.formats.reader import _instance_grid, _with_marks_of
-from csp_vs.formats.source import Source, located
+from csp_vs.formats.instances import Instances
+from csp_vs.formats.reader import read_instances
 from csp_vs.model.bits import Ints
 from csp_vs.model.errors import InputError
 from csp_vs.model.label import Label
@@ -124,21 +121,10 @@ class Space(ABC):
             return data
         # A hypothesis that may get rows wrong can constrain any attribute.
         needed = None if errors else self._needed()
-        return read_named_instances(data, self.problem, needed, encoding)
+        return read_instances(data, self.problem, needed, encoding)
 
     def _repr_html_(self) -> str:
         return preformatted(repr(self))
-
-
-def read_named_instances(
-    data: Any, problem: Problem, needed: Collection[int] | None, encoding: str | None
-) -> Instances:
-    if not isinstance(data, str | os.PathLike):
-        return match_instances(grid_of(data), problem, needed)
-    source = Source.open(data, encoding)
-    with located(source.name):
-        grid = _instance_grid(source, problem)
-        return match_instances(grid, _with_marks_of(grid, problem), needed)
 
 
 def pac_bound(hypotheses: int, epsilon: float, delta: float) -> int:

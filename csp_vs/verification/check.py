@@ -88,8 +88,11 @@ def _claim(folder: Path, problem: Problem) -> Claim:
     if not (text.startswith("{") and text.endswith("}")):
         raise BadCertificate(f"{certificate.CLAIM} is not one JSON object")
     claim = parse_claim(text, problem)
-    if unproved := list(getattr(claim, "unchecked", ())):
-        raise BadCertificate(f"{certificate.CLAIM} states {listing(unproved)} without proof")
+    if claim.boundaries != "SG":
+        raise BadCertificate(f"{certificate.CLAIM} lacks S or G")
+    if claim.unchecked:
+        unproved = listing(claim.unchecked)
+        raise BadCertificate(f"{certificate.CLAIM} states {unproved} without proof")
     return claim
 
 
