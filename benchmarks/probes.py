@@ -7,7 +7,7 @@ import tempfile
 import time
 
 import csp_vs
-from csp_vs.bench import generators
+from csp_vs.experiments import generators
 
 
 def read_instances(path, then_predict=False):

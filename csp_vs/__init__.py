@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.2.0"
 
 _HOMES = {
-    "bench.compare": ["compare"],
-    "bench.languages": ["compare_languages"],
-    "bench.runner": ["run_suite"],
+    "experiments.compare": ["compare"],
+    "experiments.languages": ["compare_languages"],
+    "experiments.bench.runner": ["run_suite"],
     "formats.reader": ["read"],
-    "learner.candidate_elimination": ["candidate_elimination"],
-    "learner.find_s": ["find_s"],
-    "learner.list_then_eliminate": ["list_then_eliminate"],
+    "textbook.candidate_elimination": ["candidate_elimination"],
+    "textbook.find_s": ["find_s"],
+    "textbook.list_then_eliminate": ["list_then_eliminate"],
     "model.attribute": ["Attribute"],
     "model.dnf": ["Dnf"],
-    "model.errors": [
+    "errors": [
         "Collapsed",
         "CspVsError",
         "InputError",
@@ -35,12 +35,12 @@ _HOMES = {
     "space.base": ["pac_bound"],
     "space.conjunctive": ["VersionSpace"],
     "space.disjunctive": ["DnfSpace"],
-    "space.exports": ["draw", "export"],
-    "space.learn": ["learn"],
-    "verification.audit": ["audit"],
-    "verification.check": ["check"],
-    "verification.verdict": ["Verdict"],
-    "verification.verify": ["verify"],
+    "api.exports": ["draw", "export"],
+    "api.learn": ["learn"],
+    "experiments.audit": ["audit"],
+    "checker.check": ["check"],
+    "checker.verdict": ["Verdict"],
+    "api.verify": ["verify"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 
@@ -50,21 +50,25 @@ def __dir__() -> list[str]:
 
 
 if TYPE_CHECKING:
-    from csp_vs.bench.compare import compare as compare
-    from csp_vs.bench.languages import compare_languages as compare_languages
-    from csp_vs.bench.runner import run_suite as run_suite
+    from csp_vs.api.exports import draw as draw
+    from csp_vs.api.exports import export as export
+    from csp_vs.api.learn import learn as learn
+    from csp_vs.api.verify import verify as verify
+    from csp_vs.checker.check import check as check
+    from csp_vs.checker.verdict import Verdict as Verdict
+    from csp_vs.errors import Collapsed as Collapsed
+    from csp_vs.errors import CspVsError as CspVsError
+    from csp_vs.errors import InputError as InputError
+    from csp_vs.errors import TooLarge as TooLarge
+    from csp_vs.errors import Undecided as Undecided
+    from csp_vs.errors import Unsupported as Unsupported
+    from csp_vs.experiments.audit import audit as audit
+    from csp_vs.experiments.bench.runner import run_suite as run_suite
+    from csp_vs.experiments.compare import compare as compare
+    from csp_vs.experiments.languages import compare_languages as compare_languages
     from csp_vs.formats.reader import read as read
-    from csp_vs.learner.candidate_elimination import candidate_elimination as candidate_elimination
-    from csp_vs.learner.find_s import find_s as find_s
-    from csp_vs.learner.list_then_eliminate import list_then_eliminate as list_then_eliminate
     from csp_vs.model.attribute import Attribute as Attribute
     from csp_vs.model.dnf import Dnf as Dnf
-    from csp_vs.model.errors import Collapsed as Collapsed
-    from csp_vs.model.errors import CspVsError as CspVsError
-    from csp_vs.model.errors import InputError as InputError
-    from csp_vs.model.errors import TooLarge as TooLarge
-    from csp_vs.model.errors import Undecided as Undecided
-    from csp_vs.model.errors import Unsupported as Unsupported
     from csp_vs.model.hypothesis import Hypothesis as Hypothesis
     from csp_vs.model.literals import Literals as Literals
     from csp_vs.model.problem import Problem as Problem
@@ -74,13 +78,9 @@ if TYPE_CHECKING:
     from csp_vs.space.base import pac_bound as pac_bound
     from csp_vs.space.conjunctive import VersionSpace as VersionSpace
     from csp_vs.space.disjunctive import DnfSpace as DnfSpace
-    from csp_vs.space.exports import draw as draw
-    from csp_vs.space.exports import export as export
-    from csp_vs.space.learn import learn as learn
-    from csp_vs.verification.audit import audit as audit
-    from csp_vs.verification.check import check as check
-    from csp_vs.verification.verdict import Verdict as Verdict
-    from csp_vs.verification.verify import verify as verify
+    from csp_vs.textbook.candidate_elimination import candidate_elimination as candidate_elimination
+    from csp_vs.textbook.find_s import find_s as find_s
+    from csp_vs.textbook.list_then_eliminate import list_then_eliminate as list_then_eliminate
 else:
 
     def __getattr__(name: str) -> Any:

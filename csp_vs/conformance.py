@@ -8,18 +8,18 @@ from random import Random
 
 import numpy as np
 
-from csp_vs.learner.candidate_elimination import candidate_elimination
-from csp_vs.model import bits
+from csp_vs.api.verify import verify
+from csp_vs.errors import Collapsed, Unsupported
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.errors import Collapsed, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.kinds import attribute_from_schema
 from csp_vs.model.label import label_of
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.conjunctions import Oracle
 from csp_vs.representations import Representation
+from csp_vs.runtime import bits
 from csp_vs.space.conjunctive import VersionSpace
-from csp_vs.verification.verify import verify
+from csp_vs.textbook.candidate_elimination import candidate_elimination
 
 _SAMPLE_SCHEMA = [
     ["a", "b", "c"],

@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from csp_vs.formats.frames import grid_of
-from csp_vs.formats.grid import Grid
-from csp_vs.formats.labels import known_positive
+from csp_vs.errors import Collapsed, InputError
 from csp_vs.formats.reader import read
+from csp_vs.formats.tables.frames import grid_of
+from csp_vs.formats.tables.grid import Grid
+from csp_vs.formats.tables.labels import known_positive
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.errors import Collapsed, InputError
 from csp_vs.space.conjunctive import VersionSpace
 from csp_vs.space.prediction import Prediction
 from csp_vs.text.cells import cell_text, fold

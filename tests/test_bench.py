@@ -10,9 +10,10 @@ import pytest
 from conftest import ROOT
 
 import csp_vs
-from csp_vs.bench import generators, records
-from csp_vs.bench.suite import BUILT_IN, read_suite
-from csp_vs.verification import proof
+from csp_vs.experiments import generators
+from csp_vs.experiments.bench import records
+from csp_vs.experiments.bench.suite import BUILT_IN, read_suite
+from csp_vs.prover import proof
 
 
 def program(name, code):

@@ -13,19 +13,19 @@ from conftest import ENJOYSPORT, ROOT
 from reference import random_case
 
 import csp_vs
-from csp_vs.bench import generators
+from csp_vs.checker.formulas import unclaimed_in
+from csp_vs.checker.inspection import Inspection
+from csp_vs.checker.partition import Cube, Part, replay
+from csp_vs.experiments import generators
 from csp_vs.formats.claims import read_claim
 from csp_vs.formats.stored import problem_from_json
-from csp_vs.verification import certificate, proof
-from csp_vs.verification.formulas import unclaimed_in
-from csp_vs.verification.inspection import Inspection
-from csp_vs.verification.partition import Cube, Part, replay
+from csp_vs.prover import certificate, proof
 
 
 @pytest.fixture
 def folder(tmp_path, write, monkeypatch):
     """A certificate of several parts."""
-    verifying = import_module("csp_vs.verification.verify")
+    verifying = import_module("csp_vs.api.verify")
     monkeypatch.setattr(verifying, "prove", partial(proof.prove, part_size=12))
     made = generators.random(12, 14, seed=2)
     assert csp_vs.verify(csp_vs.read(write(made.data), **made.options), certificate=tmp_path / "c")

@@ -11,7 +11,7 @@ from conftest import ENJOYSPORT, ENJOYSPORT_SCHEMA
 from reference import same
 
 import csp_vs
-from csp_vs.bench import generators
+from csp_vs.experiments import generators
 from csp_vs.runtime import progress
 
 

@@ -73,4 +73,4 @@ def test_the_rules_can_be_broken():
         "import pysat",
     ):
         assert list(violations("learner/new.py", source))
-    assert list(violations("oracle/new.py", "def f():\n    import csp_vs.learner.mmcs"))
+    assert list(violations("oracle/new.py", "def f():\n    import csp_vs.learner.kernels.mmcs"))

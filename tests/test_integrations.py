@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import csp_vs
-from csp_vs.bench import generators
+from csp_vs.experiments import generators
 from csp_vs.sklearn import VersionSpaceClassifier
 
 

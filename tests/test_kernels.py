@@ -9,8 +9,9 @@ import pytest
 from reference import minimal_hitting_sets, same
 
 import csp_vs
-from csp_vs.bench import generators
-from csp_vs.learner import counting, search, thinning
+from csp_vs.experiments import generators
+from csp_vs.learner import counting, thinning
+from csp_vs.learner.kernels import search
 
 
 def vertex_sets(G):

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from csp_vs.checker import propagation
 from csp_vs.model.cnf import Cnf
 from csp_vs.oracle.solver import SOLVERS, Solver
-from csp_vs.verification import propagation
 
 
 def refutes(variables, clauses, proof):

@@ -10,7 +10,7 @@ import pytest
 from conftest import ENJOYSPORT
 
 import csp_vs
-from csp_vs.model import limits
+from csp_vs.runtime import limits
 
 CLEAN = ENJOYSPORT.read_text()
 HEADER, *BODY = CLEAN.splitlines()

@@ -10,7 +10,7 @@ import csp_vs
 from csp_vs.formats.files import delimited
 from csp_vs.formats.options import Options
 from csp_vs.formats.source import Source
-from csp_vs.model import limits
+from csp_vs.runtime import limits
 
 TABLE = "hue,ok\nred,yes\nblue,no\n"
 ARFF = "@relation r\n@attribute a {x,y}\n@attribute l {yes,no}\n@data\nx,yes\n"

@@ -15,10 +15,10 @@ import pytest
 from conftest import ENJOYSPORT, ROOT
 
 import csp_vs
-from csp_vs.bench import generators
+from csp_vs.checker import check
+from csp_vs.experiments import generators
 from csp_vs.render import latex
 from csp_vs.render.spreadsheet import csv_text
-from csp_vs.verification import check
 
 COMMAND = [sys.executable, "-m", "csp_vs"]
 WRONG = ["verify", ENJOYSPORT, "--claim", ROOT / "examples" / "claim.txt"]

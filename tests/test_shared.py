@@ -9,8 +9,8 @@ import pytest
 from reference import same
 
 import csp_vs
+from csp_vs.api.verify import learned_claim
 from csp_vs.model.claim import Claim
-from csp_vs.verification.verify import learned_claim
 
 
 def test_textbook_cases(shared, cli):

@@ -6,17 +6,18 @@ import pytest
 from reference import KINDS, at_least, covers, minimal_hitting_sets, random_case
 
 import csp_vs
-from csp_vs.bench import generators
+from csp_vs.api.verify import learned_claim
+from csp_vs.checker import enumeration, table
+from csp_vs.checker.formulas import unclaimed_in
+from csp_vs.checker.inspection import Inspection
+from csp_vs.checker.partition import Cube, Part
+from csp_vs.experiments import generators
 from csp_vs.formats.claims import read_claim
 from csp_vs.learner.general import GeneralBoundary
-from csp_vs.model import bits
 from csp_vs.model.claim import Claim
 from csp_vs.oracle.solver import Solver
-from csp_vs.verification import enumeration, proof, table
-from csp_vs.verification.formulas import unclaimed_in
-from csp_vs.verification.inspection import Inspection
-from csp_vs.verification.partition import Cube, Part
-from csp_vs.verification.verify import learned_claim
+from csp_vs.prover import proof
+from csp_vs.runtime import bits
 
 
 @pytest.fixture(params=["enumeration", "partition"])

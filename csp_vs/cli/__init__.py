@@ -16,7 +16,7 @@ from importlib import import_module
 from csp_vs.cli import status
 from csp_vs.cli.arguments import parse
 from csp_vs.cli.status import discard_output, notice, release_remarks, until_pipe_closes
-from csp_vs.model.errors import CspVsError, InputError, Undecided
+from csp_vs.errors import CspVsError, InputError, Undecided
 
 #: These give no verdict, so a reader that has seen enough, such as `head`, is no failure.
 _LISTINGS = ("learn", "export", "predict", "sample")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from csp_vs import __version__
-from csp_vs.model.errors import InputError
+from csp_vs.errors import InputError
 
 SCREENFUL = 40
 #: The time limit of the commands that answer a question. `--timeout 0` lifts it.

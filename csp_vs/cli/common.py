@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from csp_vs.cli.status import remark, until_pipe_closes
+from csp_vs.errors import InputError
 from csp_vs.formats.options import Options
 from csp_vs.formats.reader import read
 from csp_vs.formats.source import Source
-from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.files import is_open_as, path_of
 

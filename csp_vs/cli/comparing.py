@@ -7,10 +7,10 @@ import csp_vs
 from csp_vs.cli.arguments import refuse
 from csp_vs.cli.common import read_problem, reading_options, show
 from csp_vs.cli.status import DONE, REFUTED, notice, until_pipe_closes
-from csp_vs.model.errors import InputError
-from csp_vs.model.text import printable
+from csp_vs.errors import InputError
 from csp_vs.render.text import columns
 from csp_vs.runtime.budget import budget
+from csp_vs.text.messages import printable
 
 _NO_LIMIT = 1e9
 

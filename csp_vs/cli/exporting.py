@@ -3,12 +3,12 @@
 import sys
 from argparse import Namespace
 
+from csp_vs.api import exports
 from csp_vs.cli.arguments import refuse
 from csp_vs.cli.common import read_problem, unused_name
 from csp_vs.cli.status import DONE, notice
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import write_text
-from csp_vs.space import exports
 
 
 def export(args: Namespace) -> int:

@@ -4,18 +4,18 @@ import os
 import sys
 from argparse import Namespace
 
+from csp_vs.api.learn import learn
 from csp_vs.cli.arguments import SCREENFUL
 from csp_vs.cli.common import read_problem, unused_name
 from csp_vs.cli.status import DONE, notice
-from csp_vs.formats.labels import known_positive
-from csp_vs.model.errors import InputError
+from csp_vs.errors import InputError
+from csp_vs.formats.tables.labels import known_positive
 from csp_vs.render.learned import learned_text
 from csp_vs.render.results import learned_json
 from csp_vs.render.spreadsheet import csv_text
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import writing
 from csp_vs.space.conjunctive import VersionSpace
-from csp_vs.space.learn import learn
 from csp_vs.text.cells import fold
 
 

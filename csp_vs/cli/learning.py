@@ -10,17 +10,17 @@ from pathlib import Path
 from csp_vs.cli.arguments import SCREENFUL
 from csp_vs.cli.common import read_problem
 from csp_vs.cli.status import DONE, UNDECIDED, notice
-from csp_vs.learner.candidate_elimination import candidate_elimination
-from csp_vs.model import limits
-from csp_vs.model.errors import InputError, TooLarge, Undecided
+from csp_vs.errors import InputError, TooLarge, Undecided
 from csp_vs.model.problem import Problem
 from csp_vs.render.learned import Learned, Listing, Step, dnf_text, learned_text, trace_text
 from csp_vs.render.members import VERTICES, members_text
 from csp_vs.render.results import dnf_json, learned_json
+from csp_vs.runtime import limits
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import write_text
 from csp_vs.space.conjunctive import VersionSpace
 from csp_vs.space.disjunctive import DnfSpace
+from csp_vs.textbook.candidate_elimination import candidate_elimination
 
 #: A name that ends so promises a format that `--out` does not write.
 _OTHER_FORMATS = re.compile(

@@ -6,13 +6,13 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import cache
 
+from csp_vs.api.learn import learn
 from csp_vs.cli.common import read_problem, show
 from csp_vs.cli.interview import interview
 from csp_vs.cli.status import DONE, UNDECIDED, notice, remark, until_pipe_closes
-from csp_vs.model.errors import InputError, Undecided
+from csp_vs.errors import InputError, Undecided
 from csp_vs.runtime.budget import budget
 from csp_vs.space.base import pac_bound
-from csp_vs.space.learn import learn
 from csp_vs.space.prediction import Prediction
 from csp_vs.space.sharing import share_time
 from csp_vs.text.messages import counted, digits, listing

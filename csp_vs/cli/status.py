@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from csp_vs.model.text import printable
+from csp_vs.text.messages import printable
 
 DONE, REFUTED, BAD_INPUT, UNDECIDED, FAILED = range(5)
 #: As a shell reports SIGINT and SIGPIPE.

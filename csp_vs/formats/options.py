@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.formats.schema import Schema, read_schema
-from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Terms
 from csp_vs.model.spelling import Spelling
-from csp_vs.model.text import cell_text, mention
+from csp_vs.text.cells import cell_text
+from csp_vs.text.messages import mention
 
 Column = str | int
 

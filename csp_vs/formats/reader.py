@@ -7,19 +7,19 @@ from collections.abc import Collection
 from dataclasses import fields, replace
 from typing import Any, Protocol, cast
 
+from csp_vs.errors import InputError, TooLarge
 from csp_vs.formats import files
-from csp_vs.formats.examples import read_examples
 from csp_vs.formats.files import hypergraph
-from csp_vs.formats.frames import grid_of
-from csp_vs.formats.grid import Grid
-from csp_vs.formats.instances import Instances, match_instances
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source, located
-from csp_vs.model.errors import InputError, TooLarge
+from csp_vs.formats.tables.examples import read_examples
+from csp_vs.formats.tables.frames import grid_of
+from csp_vs.formats.tables.grid import Grid
+from csp_vs.formats.tables.instances import Instances, match_instances
 from csp_vs.model.kinds import kind_named
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import mention
+from csp_vs.text.messages import mention
 
 
 class Format(Protocol):

@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from csp_vs.errors import InputError
 from csp_vs.formats.source import Source, located
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.errors import InputError
 from csp_vs.model.kinds import attribute_from_schema
 from csp_vs.model.kinds.value import Value
-from csp_vs.model.text import mention, trim
+from csp_vs.text.cells import trim
+from csp_vs.text.messages import mention
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from functools import cached_property
 from threading import Thread
 from typing import IO, TypeVar
 
-from csp_vs.model import limits
-from csp_vs.model.errors import InputError
-from csp_vs.model.text import mention, printable
+from csp_vs.errors import InputError
+from csp_vs.runtime import limits
 from csp_vs.runtime.budget import check_time, seconds_left
+from csp_vs.text.messages import mention, printable
 
 T = TypeVar("T")
 #: How many bytes or characters are taken between two checks of the time.

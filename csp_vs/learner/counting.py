@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.search import Job, Search
-from csp_vs.learner.tally import Tally, closed_set_count
-from csp_vs.model import bits
-from csp_vs.model.bits import Ints
+from csp_vs.learner.kernels.search import Job, Search
+from csp_vs.learner.kernels.tally import Tally, closed_set_count
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.kernel import charge
 from csp_vs.runtime.progress import progress

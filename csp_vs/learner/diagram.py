@@ -10,9 +10,9 @@ import numpy as np
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import DDMemoryError
 
+from csp_vs.errors import Undecided
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.model import bits
-from csp_vs.model.errors import Undecided
+from csp_vs.runtime import bits
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.threads import aside
 

@@ -6,12 +6,12 @@ from math import prod
 
 import numpy as np
 
-from csp_vs.model import bits
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.limits import require_at_most
 from csp_vs.model.problem import Problem
+from csp_vs.runtime import bits
 from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.limits import require_at_most
 
 MAX_INSTANCES = 4096
 MAX_TERMS = 50_000

@@ -6,15 +6,15 @@ from math import prod
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.mmcs import HittingSets
-from csp_vs.learner.search import Search
-from csp_vs.model import bits, limits
-from csp_vs.model.bits import Ints, Words
-from csp_vs.model.errors import InputError
+from csp_vs.learner.kernels.mmcs import HittingSets
+from csp_vs.learner.kernels.search import Search
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
+from csp_vs.runtime import bits, limits
+from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.budget import budget
 from csp_vs.text.messages import mention
 

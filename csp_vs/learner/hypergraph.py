@@ -10,14 +10,14 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from csp_vs.learner.subsets import first_subset
+from csp_vs.learner.kernels.subsets import first_subset
 from csp_vs.learner.thinning import thinned
 from csp_vs.learner.vertices import Vertices
-from csp_vs.model import bits, limits
-from csp_vs.model.bits import Bools, Ints, Words
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.packed import Atom, Packed
+from csp_vs.runtime import bits, limits
+from csp_vs.runtime.bits import Bools, Ints, Words
 from csp_vs.runtime.budget import check_time
 
 #: Edges are tested for redundancy against this many of the shortest, which keeps it linear.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from csp_vs.learner.vertices import Vertices
-from csp_vs.model.bits import Ints
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 
 _ABOVE_BITS = 1 << 26

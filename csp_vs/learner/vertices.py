@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csp_vs.model import bits
-from csp_vs.model.bits import Bools, Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Bools, Ints
 
 
 class Vertices(NamedTuple):

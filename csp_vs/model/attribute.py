@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
-from csp_vs.model.bits import elements, span
+from csp_vs.errors import InputError
 from csp_vs.model.cnf import Cnf
-from csp_vs.model.errors import InputError
 from csp_vs.model.literals import Literals
+from csp_vs.runtime.bits import elements, span
 from csp_vs.text.cells import cell_text, fold, normal_form
 from csp_vs.text.messages import listing, mention, quote
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from csp_vs.model.bits import Ints
+from csp_vs.runtime.bits import Ints
 
 
 @dataclass

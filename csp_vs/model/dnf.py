@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from csp_vs.model.bits import Bools, Ints
-from csp_vs.model.errors import InputError
+from csp_vs.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language, Row
+from csp_vs.runtime.bits import Bools, Ints
 from csp_vs.text.messages import mention
 
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import Bools, Ints, to_flags
-from csp_vs.model.errors import InputError
+from csp_vs.runtime.bits import Bools, Ints, to_flags
 from csp_vs.text.messages import mention, quote
 
 if TYPE_CHECKING:

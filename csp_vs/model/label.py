@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from csp_vs.model.errors import Collapsed
+from csp_vs.errors import Collapsed
 
 
 class Label(StrEnum):

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import Bools, Ints
-from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.spelling import Spelling
+from csp_vs.runtime.bits import Bools, Ints
 from csp_vs.text.cells import fold, plain_cell_text
 from csp_vs.text.messages import listing, mention
 

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import present_points
+from csp_vs.runtime.bits import Ints
 
 
 def steps_down(floor: Hypothesis) -> Callable[[Hypothesis], Iterator[Hypothesis]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from csp_vs.model.bits import Bools, Ints, span, to_flags
+from csp_vs.runtime.bits import Bools, Ints, span, to_flags
 
 
 class Literals:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from csp_vs.model import bits
-from csp_vs.model.bits import Bools, Ints, Words
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Bools, Ints, Words
 
 #: An attribute's number and a constraint on it.
 Atom = tuple[int, int]

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
+from csp_vs.errors import InputError, Unsupported
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import Bools, Ints
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.errors import InputError, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language, Row
+from csp_vs.runtime.bits import Bools, Ints
 from csp_vs.text.messages import counted, mention
 
 Terms = int | Literal["min"] | None

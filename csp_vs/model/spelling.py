@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from csp_vs.errors import InputError
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.errors import InputError
 from csp_vs.text.cells import fold, normal_form
 from csp_vs.text.messages import mention
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from csp_vs.model.bits import Ints
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.encoding import Term, encode
 from csp_vs.oracle.extremes import maximal_models
 from csp_vs.oracle.solver import Solver, choose_solver
+from csp_vs.runtime.bits import Ints
 
 
 class Oracle:

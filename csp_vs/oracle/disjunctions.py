@@ -6,17 +6,17 @@ from itertools import count, product
 
 import numpy as np
 
-from csp_vs.model.bits import Ints
+from csp_vs.errors import InputError
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.errors import InputError
-from csp_vs.model.limits import require_at_most
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.encoding import Term
 from csp_vs.oracle.extremes import maximal_models
 from csp_vs.oracle.instances import Witnesses
 from csp_vs.oracle.solver import Solver, choose_solver
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.limits import require_at_most
 
 MAX_TERMS = 1000
 MAX_INSTANCES = 4096

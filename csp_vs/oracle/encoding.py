@@ -9,14 +9,14 @@ from collections.abc import Container, Iterator
 
 import numpy as np
 
-from csp_vs.model import bits
-from csp_vs.model.bits import Ints
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import quote
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import quote
 
 
 class Term:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from csp_vs.model.bits import Ints
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.dnf import Dnf
 from csp_vs.oracle.encoding import Term
 from csp_vs.oracle.solver import Solver
+from csp_vs.runtime.bits import Ints
 
 
 class Witnesses:

@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from csp_vs.model.bits import Ints
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.encoding import Term
 from csp_vs.oracle.instances import Witnesses
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 
 

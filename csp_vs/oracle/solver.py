@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple, Self
 
-from csp_vs.model.errors import Unsupported
-from csp_vs.model.text import mention
+from csp_vs.errors import Unsupported
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import mention
 
 #: Conflicts between two looks at the clock.
 _SLICE = 2000

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from csp_vs.model.errors import InputError, Unsupported
+from csp_vs.errors import InputError, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.lattice import steps_down
 from csp_vs.runtime.files import Location, opened, path_of

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import WIDE, Hypothesis, show_named
-from csp_vs.model.text import printable
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import printable
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

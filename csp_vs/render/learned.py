@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
+from csp_vs.errors import Undecided
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.errors import Undecided
 from csp_vs.model.hypothesis import WIDE, Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import counted, quote
 from csp_vs.render.members import NAMED, members_text
 from csp_vs.render.text import show_row
 from csp_vs.runtime.progress import progress
+from csp_vs.text.messages import counted, quote
 
 
 class Boundary(Protocol):

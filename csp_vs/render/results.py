@@ -7,9 +7,9 @@ from typing import Any
 from csp_vs.model.claim import RESULT_FORMAT, Claim
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import digits
 from csp_vs.render.learned import Learned, LearnedDnf, Listing, Step
 from csp_vs.render.members import JSON, members_text
+from csp_vs.text.messages import digits
 
 
 def _pairs(data: dict[str, Any]) -> str:

@@ -6,11 +6,11 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from typing import ClassVar, Protocol
 
-from csp_vs.model.bits import Ints
-from csp_vs.model.errors import InputError
+from csp_vs.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
-from csp_vs.model.text import mention
+from csp_vs.runtime.bits import Ints
+from csp_vs.text.messages import mention
 
 ENTRY_POINT_GROUP = "csp_vs.representations"
 

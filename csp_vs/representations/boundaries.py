@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from csp_vs.learner.candidate_elimination import Boundaries
-from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
 from csp_vs.model.lattice import between
-from csp_vs.model.limits import require_at_most
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.limits import require_at_most
+from csp_vs.textbook.candidate_elimination import Boundaries
 
 MAX_COUNTED = 1_000_000
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
-from csp_vs.model.limits import require_at_most
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.conjunctions import Oracle
+from csp_vs.runtime.bits import Ints
+from csp_vs.runtime.limits import require_at_most
 
 MAX_COUNTED = 100_000
 

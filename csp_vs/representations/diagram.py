@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from csp_vs.learner.diagram import Diagram
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.model import bits
-from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Ints
 
 
 class DecisionDiagram:

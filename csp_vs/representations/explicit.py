@@ -1,11 +1,11 @@
 """Every member, in a list."""
 
-from csp_vs.learner.list_then_eliminate import eliminate, list_all
-from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
+from csp_vs.textbook.list_then_eliminate import eliminate, list_all
 
 
 class ExplicitList:

@@ -6,10 +6,10 @@ import numpy as np
 
 from csp_vs.learner.counting import count_space
 from csp_vs.learner.general import GeneralBoundary
-from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
+from csp_vs.runtime.bits import Ints
 
 
 class SpecificAndNegatives:

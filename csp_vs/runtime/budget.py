@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import NamedTuple, TypeVar
 
-from csp_vs.model.errors import InputError, Undecided
+from csp_vs.errors import InputError, Undecided
 
 Item = TypeVar("Item")
 

@@ -16,7 +16,7 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
-from csp_vs.model.errors import InputError
+from csp_vs.errors import InputError
 from csp_vs.runtime.files import staged
 
 _DIGEST_BYTES = hashlib.sha256().digest_size

@@ -13,8 +13,8 @@ from typing import IO, Any, NamedTuple
 
 import psutil
 
-from csp_vs.model.errors import InputError
-from csp_vs.model.text import mention, printable
+from csp_vs.errors import InputError
+from csp_vs.text.messages import mention, printable
 
 _FIRST_POLL_SECONDS, _LAST_POLL_SECONDS = 0.01, 0.1
 _OUTPUT_BYTES = 64 << 20

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from csp_vs.model.errors import InputError, Undecided, Unsupported
-from csp_vs.model.text import mention
+from csp_vs.errors import InputError, Undecided, Unsupported
 from csp_vs.runtime.budget import check_time, cores
 from csp_vs.runtime.threads import POLL_SECONDS
+from csp_vs.text.messages import mention
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from csp_vs.model.errors import InputError
-from csp_vs.model.text import mention, printable
+from csp_vs.errors import InputError
+from csp_vs.text.messages import mention, printable
 
 Location = str | os.PathLike[str]
 

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from csp_vs.model.errors import Undecided
+from csp_vs.errors import Undecided
 
 #: An array seen as flat memory. Compiled, it has no bounds check; interpreted, it has.
 Pointer = Any

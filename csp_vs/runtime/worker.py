@@ -17,7 +17,7 @@ from typing import IO, Any, NoReturn, TypeVar
 
 import cloudpickle
 
-from csp_vs.model.errors import Undecided
+from csp_vs.errors import Undecided
 
 Result = TypeVar("Result")
 

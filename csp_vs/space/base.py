@@ -8,14 +8,14 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
-from csp_vs.formats.instances import Instances
+from csp_vs.errors import InputError
 from csp_vs.formats.reader import read_instances
-from csp_vs.model.bits import Ints
-from csp_vs.model.errors import InputError
+from csp_vs.formats.tables.instances import Instances
 from csp_vs.model.label import Label
 from csp_vs.model.language import Row
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.render.notebook import preformatted
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import budget
 from csp_vs.space.prediction import Prediction
 from csp_vs.text.messages import mention

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from csp_vs.model.bits import Ints
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.label import Label, label_of
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.space.prediction import Prediction
 

@@ -13,12 +13,12 @@ import numpy as np
 from csp_vs.learner.counting import Counter
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.subsets import first_subset
-from csp_vs.model import bits
-from csp_vs.model.bits import Ints
+from csp_vs.learner.kernels.subsets import first_subset
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import Label
 from csp_vs.model.problem import Problem
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.space.forcing import Forcing
 from csp_vs.space.prediction import NEGATIVE, POSITIVE, UNKNOWN, Prediction

@@ -7,21 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.errors import Collapsed, InputError, Undecided, Unsupported
 from csp_vs.learner.counting import count_space
-from csp_vs.learner.find_s import find_s, first_collapse
 from csp_vs.learner.general import GeneralBoundary
-from csp_vs.model.bits import Ints, Words
-from csp_vs.model.errors import Collapsed, InputError, Undecided, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import Label
 from csp_vs.model.lattice import between
-from csp_vs.model.limits import require_at_most
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.noise import fewest_rows_to_drop, within_errors
 from csp_vs.render.learned import Learned, learned_text
+from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.budget import budget, check_time
 from csp_vs.runtime.kernel import charge, only_if_cheap
+from csp_vs.runtime.limits import require_at_most
 from csp_vs.space import by_solver, questions, sampling
 from csp_vs.space.base import Listed, Space, Status
 from csp_vs.space.classifier import Classifier
@@ -29,6 +28,7 @@ from csp_vs.space.explanation import Explanation, explain
 from csp_vs.space.prediction import Prediction
 from csp_vs.space.questions import Question
 from csp_vs.text.messages import mention
+from csp_vs.textbook.find_s import find_s, first_collapse
 
 MAX_SAMPLES = 10_000_000
 

@@ -6,15 +6,15 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from csp_vs.errors import Collapsed, TooLarge
 from csp_vs.learner.dnf import ExplicitDnf
-from csp_vs.model.bits import Ints
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.errors import Collapsed, TooLarge
 from csp_vs.model.label import Label
 from csp_vs.model.lattice import loosened
 from csp_vs.model.problem import not_for_dnf
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
 from csp_vs.render.learned import LearnedDnf, dnf_text
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import budget
 from csp_vs.space import by_solver
 from csp_vs.space.base import Listed, Space, Status

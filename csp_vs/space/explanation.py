@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from csp_vs.learner.find_s import find_s
-from csp_vs.model.errors import Undecided
+from csp_vs.errors import Undecided
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.noise import fewest_rows_to_drop
 from csp_vs.render.notebook import preformatted
 from csp_vs.render.text import show_row
 from csp_vs.space.forcing import Forcing
 from csp_vs.text.messages import counted
+from csp_vs.textbook.find_s import find_s
 
 
 @dataclass(frozen=True, repr=False)

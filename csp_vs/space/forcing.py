@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from csp_vs.model import bits
 from csp_vs.model.problem import Problem
+from csp_vs.runtime import bits
 from csp_vs.runtime.budget import check_time
 
 

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from csp_vs.formats.instances import Instances
+from csp_vs.formats.tables.instances import Instances
 from csp_vs.learner.counting import Counter
-from csp_vs.model import bits
-from csp_vs.model.bits import Ints
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
 from csp_vs.render.text import show_instance
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import seconds_left
 from csp_vs.space.classifier import Classifier
 from csp_vs.text.messages import digits

@@ -9,10 +9,10 @@ from random import Random
 import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.subsets import first_subset
-from csp_vs.model import bits
-from csp_vs.model.bits import Bools, Ints
+from csp_vs.learner.kernels.subsets import first_subset
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Bools, Ints
 from csp_vs.runtime.budget import check_time
 
 #: Draws for each one accepted, past which a diagram is tried.

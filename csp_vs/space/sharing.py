@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 
-from csp_vs.model.errors import TooLarge, Undecided
+from csp_vs.errors import TooLarge, Undecided
 from csp_vs.runtime.budget import budget, seconds_left
 
 Outcome = int | Undecided | TooLarge

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from csp_vs.model.errors import InputError
+from csp_vs.errors import InputError
 from csp_vs.text.dates import time_text
 from csp_vs.text.messages import digits, mention
 from csp_vs.text.numbers import EXACT, LONG_FLOAT, parse_number

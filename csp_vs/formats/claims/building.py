@@ -9,19 +9,20 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.formats.claims.draft import Draft, JsonObject, Listed
 from csp_vs.formats.claims.members import MemberReader
-from csp_vs.model import bits, limits
-from csp_vs.model.bits import Ints, Words
 from csp_vs.model.claim import Claim, DnfClaim
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import cell_text, mention
+from csp_vs.runtime import bits, limits
+from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.cells import cell_text
+from csp_vs.text.messages import mention
 
 _Pair = tuple[Any, Any]
 #: Members between two looks at the clock.

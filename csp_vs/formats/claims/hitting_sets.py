@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.formats.claims.building import member_words
-from csp_vs.formats.sets import parse_named_sets, parse_sets
-from csp_vs.model.bits import Ints
+from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets
 from csp_vs.model.claim import Claim
-from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import mention
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import mention
 
 #: The start of a line that is neither blank nor a comment.
 _SET = re.compile(r"(?m)^[ ,\t]*+[^#\n]")

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from csp_vs.errors import InputError
 from csp_vs.formats.claims.syntax import ANY_MARKS, EMPTY_MARKS, SIGNS, TOKEN, unquoted
-from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import cell_text, fold, mention
+from csp_vs.text.cells import cell_text, fold
+from csp_vs.text.messages import mention
 
 #: A hypothesis in JSON form. None is ∅.
 Member = dict[str, Any] | None

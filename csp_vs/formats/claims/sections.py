@@ -19,8 +19,8 @@ from csp_vs.formats.claims.prose import (
 )
 from csp_vs.formats.claims.syntax import GROUP, numbered_lines
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import mention
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import mention
 
 _OPENINGS = tuple("<⟨〈[({")
 _GROUP_OR_EMPTY = re.compile(rf"{GROUP.pattern}|∅")

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.formats.claims.draft import Draft, JsonObject, Listed
 from csp_vs.model.claim import RESULT_FORMAT
-from csp_vs.model.errors import InputError
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.text import mention, parse_number
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import mention
+from csp_vs.text.numbers import parse_number
 
 #: The keys and indices that lead to a value.
 _Path = tuple[str | int, ...]

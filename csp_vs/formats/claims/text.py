@@ -4,15 +4,15 @@ import re
 from functools import partial
 from typing import Any
 
+from csp_vs.errors import InputError
 from csp_vs.formats.claims.draft import Draft, Listed
 from csp_vs.formats.claims.members import Member, MemberReader
 from csp_vs.formats.claims.sections import Section, Sections, Written
 from csp_vs.formats.claims.syntax import GROUP
 from csp_vs.formats.source import located
-from csp_vs.model.errors import InputError
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import mention
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import mention
 
 
 def parse(text: str, problem: Problem) -> Draft:

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from csp_vs.formats.arff_header import Declaration, cell_of, read_header, without_weight
-from csp_vs.formats.arff_syntax import tokens, unquoted
-from csp_vs.formats.grid import Grid
+from csp_vs.errors import InputError
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source, located
+from csp_vs.formats.syntax.arff_header import Declaration, cell_of, read_header, without_weight
+from csp_vs.formats.syntax.arff_tokens import tokens, unquoted
+from csp_vs.formats.tables.grid import Grid
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.errors import InputError
 from csp_vs.model.kinds.interval import Interval
 from csp_vs.model.kinds.value import Value
-from csp_vs.model.text import counted, listing, mention, trim
+from csp_vs.text.cells import trim
+from csp_vs.text.messages import counted, listing, mention
 
 ORDER = 10
 OPTIONS = TABLE_OPTIONS | {"encoding"}

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from csp_vs.formats.grid import Grid
+from csp_vs.errors import InputError
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source
-from csp_vs.model.errors import InputError
-from csp_vs.model.text import mention
+from csp_vs.formats.tables.grid import Grid
+from csp_vs.text.messages import mention
 
 ORDER = 20
 OPTIONS = TABLE_OPTIONS | {"encoding"}

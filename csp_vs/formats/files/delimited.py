@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from csp_vs.formats import single_quotes
-from csp_vs.formats.grid import Grid
-from csp_vs.formats.labels import known_positive
+from csp_vs.errors import InputError
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source
-from csp_vs.model import limits
-from csp_vs.model.errors import InputError
-from csp_vs.model.text import mention, needs_spreadsheet_guard
+from csp_vs.formats.syntax import single_quotes
+from csp_vs.formats.tables.grid import Grid
+from csp_vs.formats.tables.labels import known_positive
+from csp_vs.runtime import limits
+from csp_vs.text.messages import mention, needs_spreadsheet_guard
 
 ORDER = 100
 OPTIONS = TABLE_OPTIONS | {"encoding", "header", "separator"}

@@ -12,19 +12,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csp_vs.formats.grid import require_size
-from csp_vs.formats.labels import known_positive
+from csp_vs.errors import InputError
 from csp_vs.formats.options import Options
-from csp_vs.formats.sets import parse_named_sets, words_of
-from csp_vs.formats.sets import parse_sets as parse_sets
 from csp_vs.formats.source import Source
-from csp_vs.model.bits import Ints
-from csp_vs.model.errors import InputError
+from csp_vs.formats.syntax.sets import parse_named_sets, words_of
+from csp_vs.formats.syntax.sets import parse_sets as parse_sets
+from csp_vs.formats.tables.grid import require_size
+from csp_vs.formats.tables.labels import known_positive
 from csp_vs.model.kinds import kind_named
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
-from csp_vs.model.text import cell_text, counted, mention
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.cells import cell_text
+from csp_vs.text.messages import counted, mention
 
 ORDER = 40
 OPTIONS = frozenset({"encoding"})

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from csp_vs.formats.grid import Grid
+from csp_vs.errors import InputError
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source
-from csp_vs.model.errors import InputError
+from csp_vs.formats.tables.grid import Grid
 
 ORDER = 30
 OPTIONS = TABLE_OPTIONS | {"encoding", "header"}

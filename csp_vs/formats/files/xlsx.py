@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from csp_vs.formats.grid import Grid, require_size
+from csp_vs.errors import InputError
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source, within_time
-from csp_vs.model.errors import InputError
-from csp_vs.model.text import cell_text, fold, listing, mention
+from csp_vs.formats.tables.grid import Grid, require_size
 from csp_vs.runtime.budget import check_time
+from csp_vs.text.cells import cell_text, fold
+from csp_vs.text.messages import listing, mention
 
 ORDER = 0
 OPTIONS = TABLE_OPTIONS | {"header", "sheet"}
@@ -56,7 +57,7 @@ def _load(data: bytes, name: str | None) -> _Sheet:
 
     from python_calamine import CalamineWorkbook, CellError
 
-    from csp_vs.formats import workbook_xml
+    from csp_vs.formats.syntax import workbook_xml
 
     archive = ZipFile(io.BytesIO(data)) if data.startswith(_ZIP) else None
     is_ods = archive is not None and "content.xml" in archive.namelist()
@@ -112,7 +113,7 @@ def _as_shown(cell: object) -> str:
 
 def _require_values(sheet: _Sheet, options: Options) -> None:
     """Stop at a cell that has no value, unless the options leave it out or call it missing."""
-    from csp_vs.formats.workbook_xml import cell_name
+    from csp_vs.formats.syntax.workbook_xml import cell_name
 
     faults = dict.fromkeys(
         sheet.uncalculated,

@@ -5,8 +5,8 @@ import pkgutil
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from csp_vs.errors import InputError
 from csp_vs.model.attribute import KINDS, Attribute
-from csp_vs.model.errors import InputError
 from csp_vs.model.kinds.interval import Interval
 from csp_vs.model.kinds.value import Value
 from csp_vs.text.messages import mention

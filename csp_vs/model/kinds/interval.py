@@ -9,11 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import lowest, span
 from csp_vs.model.cnf import Cnf
-from csp_vs.model.errors import InputError
 from csp_vs.model.literals import Literals
+from csp_vs.runtime.bits import lowest, span
 from csp_vs.text.cells import cell_text
 from csp_vs.text.dates import looks_like_date
 from csp_vs.text.messages import mention, quote

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import elements
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.literals import Literals
+from csp_vs.runtime.bits import elements
 from csp_vs.text.messages import quote
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
+from csp_vs.errors import InputError
 from csp_vs.model.attribute import Attribute, schema_field
-from csp_vs.model.bits import lowest, span
 from csp_vs.model.cnf import Cnf
-from csp_vs.model.errors import InputError
 from csp_vs.model.literals import Literals
+from csp_vs.runtime.bits import lowest, span
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.messages import mention
 

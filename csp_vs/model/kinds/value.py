@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.bits import lowest
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.literals import Literals
+from csp_vs.runtime.bits import lowest
 
 
 class Value(Attribute):

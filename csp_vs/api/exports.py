@@ -1,0 +1,123 @@
+"""A problem or its version space in other tools' languages."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from csp_vs.api.learn import learn
+from csp_vs.errors import InputError, Undecided, Unsupported
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.model.dnf import Dnf
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.problem import Problem, require_problem
+from csp_vs.oracle.disjunctions import DnfOracle
+from csp_vs.oracle.encoding import encode
+from csp_vs.render import dot, latex
+from csp_vs.runtime import bits
+from csp_vs.runtime.budget import budget, check_time, timed
+from csp_vs.runtime.files import Location
+from csp_vs.space.conjunctive import VersionSpace
+from csp_vs.text.messages import counted, mention
+from csp_vs.textbook.find_s import find_s
+
+#: A space with more members than this is drawn as its boundaries.
+LATTICE_MEMBERS = 64
+_OUTLINE_MEMBERS = 12
+_OUTLINE_COUNT_SECONDS = 10
+
+
+def export(problem: Problem, to: str, limit: int = 1000) -> str:
+    """`limit` is the most members of G to write as sympy or LaTeX, or 0 for all."""
+    require_problem(problem)
+    if not isinstance(limit, int) or limit < 0:
+        raise InputError(f"limit must be a number from 0, not {mention(limit)}")
+    if not isinstance(to, str) or to not in EXPORTS:
+        raise InputError(f"cannot export to {mention(to)}: choose from {', '.join(EXPORTS)}")
+    return EXPORTS[to](problem, limit)
+
+
+def draw(problem: Problem, path: Location) -> None:
+    """The lattice as an .svg, .png or .pdf file."""
+    dot.draw(export(problem, "dot"), path)
+
+
+def _dimacs(problem: Problem, limit: int) -> str:
+    if problem.terms is None:
+        cnf, term = encode(problem)
+        legend = ["Each model is one member of the version space.", *term.legend()]
+    else:
+        oracle = DnfOracle(problem)
+        cnf, legend = oracle.cnf, ["Each model is a consistent DNF; many may mean the same."]
+        for number, term in enumerate(oracle.terms, 1):
+            legend += [f"{line} (term {number})" for line in term.legend()]
+    return "".join(timed(cnf.dimacs_lines([*legend, "Other variables are helpers."])))
+
+
+def _hypergraph(problem: Problem, limit: int) -> str:
+    """Vertex n is the n-th attribute. G is then the minimal hitting sets."""
+    problem.require_conjunctive("export --to hypergraph")
+    floor = find_s(problem)
+    graph = Hypergraph.above(floor, problem.negatives, useful_only=False)
+    if floor.is_empty or graph.has_chains or len(set(graph.attribute.tolist())) < len(graph):
+        raise Unsupported(
+            "export --to hypergraph needs a positive row and attributes of kind `value`"
+        )
+    if floor.coverage(problem.negatives).any():
+        raise Unsupported("a collapsed space has an empty edge, which the format cannot hold")
+    columns = graph.attribute.tolist()
+    names = [problem.language.names[at] if problem.is_hypergraph else str(at + 1) for at in columns]
+    edges = bits.to_masks(graph.rejecting(problem.negatives))
+    return "".join(" ".join(names[v] for v in bits.elements(edge)) + "\n" for edge in timed(edges))
+
+
+def _boundaries(
+    problem: Problem, limit: int
+) -> tuple[list[Hypothesis | Dnf], list[Hypothesis | Dnf], bool]:
+    space = learn(problem)
+    G: list[Hypothesis | Dnf] = list(timed(islice(space.G, limit + 1 if limit else None)))
+    return list(space.S), G[: limit or None], len(G) <= (limit or len(G))
+
+
+def _sympy(problem: Problem, limit: int) -> str:
+    """Python source. Names appear only inside string literals."""
+    from sympy import srepr
+
+    def assignment(name: str, members: Iterable[Hypothesis | Dnf]) -> Iterator[str]:
+        yield f"{name} = [\n"
+        for member in timed(members):
+            yield f"    {srepr(member.to_sympy())},\n"
+        yield "]\n"
+
+    S, G, complete = _boundaries(problem, limit)
+    note = "" if complete else f"# G has more than these {limit:,} members: raise --limit.\n"
+    return "".join(["from sympy import *\n\n", *assignment("S", S), *assignment("G", G), note])
+
+
+def _latex(problem: Problem, limit: int) -> str:
+    return latex.boundaries(*_boundaries(problem, limit))
+
+
+def _dot(problem: Problem, limit: int) -> str:
+    problem.require_conjunctive("the lattice")
+    space = VersionSpace(problem)
+    if space.collapsed_at is not None:
+        return dot.message(f"collapsed at row {space.collapsed_at}: no hypothesis fits the rows")
+    G = list(islice(space.G, LATTICE_MEMBERS + 1))
+    try:
+        with budget(_OUTLINE_COUNT_SECONDS):
+            if space.count() <= LATTICE_MEMBERS:
+                return dot.lattice(list(space.members()), space.S[0], G)
+            size = counted(space.count(), "hypothesis", "hypotheses") + " in all"
+            more = f"… {counted(space.G.count(), 'member')} in all"
+    except Undecided:
+        check_time()
+        size, more = "too many hypotheses to count quickly", "… and more"
+    return dot.outline(space.S[0], G[:_OUTLINE_MEMBERS], more * (len(G) > _OUTLINE_MEMBERS), size)
+
+
+EXPORTS: dict[str, Callable[[Problem, int], str]] = {
+    "dimacs": _dimacs,
+    "hypergraph": _hypergraph,
+    "sympy": _sympy,
+    "latex": _latex,
+    "dot": _dot,
+}

@@ -1,1 +1,0 @@
-"""Benchmark suites and comparisons: generators, a runner and its reports."""

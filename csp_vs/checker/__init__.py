@@ -1,0 +1,1 @@
+"""All that a verdict trusts. `docs/soundness.md` gives the argument."""

@@ -1,0 +1,173 @@
+"""The negative rows and the claimed members, as sets of literals. Built from the rows alone.
+
+A hypothesis is written as the set of all literals that contain it. It is then more general
+than another exactly when it is a subset, and consistent when it meets every row's set.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.language import Language
+from csp_vs.model.packed import Packed
+from csp_vs.model.problem import present_points
+from csp_vs.runtime import bits, limits
+from csp_vs.runtime.bits import Bools, Ints, Words
+from csp_vs.runtime.budget import check_time
+
+#: These two shape the formulas, so they are part of the certificate format.
+_LONG_RANGE, _SHIELDS = 500, 200
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Plain arrays, so that a part of a proof can travel to another process or machine."""
+
+    #: For each literal: its attribute, its number there, and the next looser literal or -1.
+    attribute: Ints
+    index: Ints
+    parent: Ints
+    #: For each distinct negative row, the literals that reject it.
+    rows: Words
+    #: With no positive row literals can conflict. This then holds each one's (low, high, inside,
+    #: size of the domain), and is otherwise empty.
+    ranges: Ints
+
+    @classmethod
+    def above(cls, floor: Hypothesis, negatives: Ints) -> "Table":
+        """Over the literals that contain `floor` and reject some row that their parent does not.
+
+        No maximal hypothesis needs another: its parent would do as well.
+        """
+        language, negatives = floor.language, _unshielded(floor, negatives)
+        found: list[tuple[int, int, int]] = []
+        groups = []
+        for at in range(len(language)) if floor.is_empty else floor.constraints:
+            check_time()
+            literals = language[at].literals
+            present = present_points(negatives[:, at], language[at])
+            rejected = [*literals.rejection_counts(present).tolist(), 0]
+            parents, nearest, start = literals.parent.tolist(), {-1: -1}, len(found)
+            for index in literals.containing(floor.constraint(at)).tolist():
+                nearest[index] = nearest[parents[index]]
+                if rejected[index] > rejected[parents[index]]:
+                    found.append((at, index, nearest[index]))
+                    nearest[index] = len(found) - 1
+            groups.append((at, slice(start, len(found))))
+        attribute, indices, parent = np.array(found, np.int64).reshape(-1, 3).T.copy()
+        limits.require_at_most(
+            len(negatives) * len(found), limits.MATRIX_BITS, "negative rows × literals"
+        )
+        parts = []
+        for rows in bits.slices(len(negatives), len(found)):
+            check_time()
+            flags = np.empty((len(negatives[rows]), len(found)), np.bool_)
+            for at, own in groups:
+                flags[:, own] = language[at].literals.rejects(indices[own], negatives[rows, at])
+            parts.append(bits.pack(flags))
+        ranges = [
+            (own.low[index], own.high[index], own.inside[index], own.size)
+            for at, index, _ in (found if floor.is_empty else [])
+            for own in [language[at].literals]
+        ]
+        distinct = np.unique(np.concatenate(parts), axis=0)
+        return cls(attribute, indices, parent, distinct, np.array(ranges, np.int64).reshape(-1, 4))
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def subtree_end(self) -> Ints:
+        """Literal l and all that are tighter than it are l..subtree_end[l]-1."""
+        end = list(range(1, len(self) + 1))
+        for literal, above in reversed(list(enumerate(self.parent.tolist()))):
+            if above >= 0:
+                end[above] = max(end[above], end[literal])
+        return np.array(end, np.int64)
+
+    @cached_property
+    def follows_parent(self) -> Bools:
+        return np.asarray((self.parent >= 0) & (self.parent == np.arange(len(self)) - 1))
+
+    def loosest(self, rows: Words) -> Bools:
+        """Of the literals that reject each row, those whose parent does not."""
+        flags = bits.unpack(rows, len(self))
+        if (self.parent < 0).all():
+            return flags
+        loosest: Bools = flags & ~(flags[:, self.parent] & (self.parent >= 0))
+        return loosest
+
+    def hypothesis(self, language: Language, literals: Ints | list[int]) -> Hypothesis:
+        pairs = zip(self.attribute[literals].tolist(), self.index[literals].tolist())
+        atoms = ((at, language[at].literals.constraint(index)) for at, index in pairs)
+        return Hypothesis.of_atoms(language, atoms)
+
+    def sets_of(self, members: Packed) -> tuple[Words, Bools]:
+        """Each member's set, and whether it has a constraint that these literals cannot make."""
+        language, width = members.language, self.rows.shape[1]
+        # One more word marks the atoms that cannot be made.
+        by_atom = np.zeros((64 * members.words.shape[1], width + 1), np.int64)
+        for number, (at, constraint) in enumerate(members.atoms):
+            check_time()
+            literals = language[at].literals
+            containing = literals.containing(constraint)
+            flags = (self.attribute == at) & np.isin(self.index, containing)
+            by_atom[number, :width] = bits.pack(flags[None])[0]
+            needed = literals.tightest(containing)
+            by_atom[number, width] = not np.isin(needed, self.index[flags]).all()
+        sets = np.zeros((len(members), width), np.int64)
+        foreign = np.zeros(len(members), np.bool_)
+        as_bytes = np.ascontiguousarray(members.words).view(np.uint8)
+        for byte in range((len(members.atoms) + 7) // 8):
+            check_time()
+            union = np.zeros((1, width + 1), np.int64)
+            for atom in by_atom[8 * byte : 8 * byte + 8]:
+                union = np.concatenate([union, union | atom])
+            for w in np.flatnonzero(union[-1, :width]):
+                sets[:, w] |= union[:, w].copy()[as_bytes[:, byte]]
+            if union[-1, width]:
+                foreign |= union[:, width].astype(np.bool_)[as_bytes[:, byte]]
+        return sets, foreign
+
+    def within(self, scope: Bools) -> "Table":
+        """Only these literals, which are whole chains, and the rows that only they reject."""
+        kept = np.flatnonzero(scope)
+        inside = ~(self.rows & ~bits.pack(scope[None])).any(axis=1)
+        return replace(
+            self,
+            attribute=self.attribute[kept],
+            index=self.index[kept],
+            parent=np.append(np.cumsum(scope) - 1, -1)[self.parent[kept]],
+            rows=bits.select_columns(self.rows[inside], kept),
+        )
+
+
+def _unshielded(floor: Hypothesis, negatives: Ints) -> Ints:
+    """Fewer rows with the same version space, where long ranges would make the table huge.
+
+    A row can go if every literal that rejects some kept row rejects it too.
+    """
+    language = floor.language
+    ranged = [at for at in floor.constraints if language[at].size > _LONG_RANGE]
+    if not ranged:
+        return negatives
+    distance = np.zeros(len(negatives), np.int64)
+    for at in ranged:
+        points, held = negatives[:, at].astype(np.int64), floor.constraints[at]
+        distance += np.abs(points - points.clip(bits.lowest(held), held.bit_length() - 1))
+    rows = negatives[np.argsort(distance, kind="stable")]
+    allowed = {at: language[at].literals.containing(c) for at, c in floor.constraints.items()}
+    for kept in range(_SHIELDS):
+        if kept >= len(rows):
+            break
+        check_time()
+        shielded = np.arange(kept + 1, len(rows))
+        for at, own in allowed.items():
+            literals = language[at].literals
+            against = own[literals.rejects(own, rows[kept : kept + 1, at])[0]]
+            loosest = against[~np.isin(literals.parent[against], against, kind="table")]
+            shielded = shielded[literals.rejects(loosest, rows[shielded, at]).all(axis=1)]
+        rows = np.delete(rows, shielded, axis=0)
+    return rows

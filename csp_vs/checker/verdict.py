@@ -1,0 +1,115 @@
+"""What a check concludes, and the evidence."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from csp_vs.model.dnf import Dnf
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.problem import Problem
+from csp_vs.render.notebook import preformatted
+from csp_vs.render.text import show_row
+from csp_vs.text.messages import counted, digits
+
+Kind = Literal["inconsistent", "not_maximal", "not_minimal", "missing", "duplicate", "misstated"]
+Outcome = Literal["verified", "refuted", "undecided"]
+MOST_FAULTS = 20
+WHOLE = "S and G"
+
+_METHODS = {
+    "enumeration": "the solver listed the version space: it is what lies between S and G",
+    "partition": "S and G are proved by UNSAT",
+    "factored": "S and each independent factor of G are proved by UNSAT",
+    "boundaries": "the solver found the same S and G on its own",
+    "certificate": "every part of the certificate holds",
+}
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    #: This and the hypothesis are None if the kind is "misstated".
+    boundary: Literal["S", "G"] | None
+    #: The claimed member that is wrong or, if the kind is "missing", the member left out.
+    hypothesis: Hypothesis | Dnf | None
+    #: The row, from 1, that an inconsistent member gets wrong.
+    row: int | None = None
+    #: The consistent hypothesis that is looser (not_maximal) or tighter (not_minimal).
+    witness: Hypothesis | Dnf | None = None
+    #: The line of the claim that the member came from.
+    line: int | None = None
+    #: The step of a trace that the fault is in.
+    step: int | None = None
+    #: The key of a JSON claim that is misstated, and how.
+    key: str | None = None
+    detail: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"kind": self.kind, "boundary": self.boundary, "row": self.row, "line": self.line}
+        hypothesis = None if self.hypothesis is None else self.hypothesis.to_json()
+        witness = {} if self.witness is None else {"witness": self.witness.to_json()}
+        optional = {"step": self.step, "key": self.key, "detail": self.detail}
+        given = {key: value for key, value in optional.items() if value is not None}
+        return {**data, "hypothesis": hypothesis, **witness, **given}
+
+    def describe(self, problem: Problem | None) -> str:
+        step = "" if self.step is None else f"step {self.step}: "
+        return step + self._statement(problem)
+
+    def _statement(self, problem: Problem | None) -> str:
+        if self.kind == "misstated":
+            return f"{self.kind}: {self.detail}"
+        line = "" if self.line is None else f" (line {self.line})"
+        subject = f"{self.kind}: {self.hypothesis}{line}"
+        if self.kind == "missing":
+            return f"{subject} belongs in {self.boundary}, and the claim leaves it out"
+        if self.kind == "duplicate":
+            return f"{subject} is in {self.boundary} more than once"
+        if self.row is not None:
+            row = show_row(problem, self.row - 1) if problem else f"row {self.row}"
+            return f"{subject} in {self.boundary} is wrong on {row}"
+        other = "looser" if self.kind == "not_maximal" else "tighter"
+        return f"{subject} is in {self.boundary}, but the {other} {self.witness} is consistent"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    verdict: Outcome
+    method: str
+    #: The size of the claimed G, if it was reached.
+    G_size: int | None = None
+    faults: tuple[Fault, ...] = ()
+    #: Why it is undecided, or what is wrong with a certificate.
+    reason: str = ""
+    problem: Problem | None = None
+    #: What the verdict is about, if that is not simply S and G.
+    scope: str = WHOLE
+
+    def __bool__(self) -> bool:
+        return self.verdict == "verified"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "method": self.method,
+            "scope": self.scope,
+            "G_size": None if self.G_size is None else digits(self.G_size),
+            "faults": [fault.to_json() for fault in self.faults],
+            **({"reason": self.reason} if self.reason else {}),
+        }
+
+    def __repr__(self) -> str:
+        lines = [f"{self.verdict} (method: {self.method})"]
+        if self.scope != WHOLE:
+            lines.append(f"scope: {self.scope}")
+        if self and self.G_size is not None:
+            size = f"G has {counted(self.G_size, 'member')}" if self.G_size else "it is collapsed"
+            lines.append(f"{size}; {_METHODS[self.method]}")
+        lines += [fault.describe(self.problem) for fault in self.faults]
+        if len(self.faults) >= MOST_FAULTS:
+            lines.append("there may be more faults")
+        if self.reason:
+            lines.append(self.reason)
+        return "\n  ".join(lines)
+
+    def _repr_html_(self) -> str:
+        return preformatted(repr(self))

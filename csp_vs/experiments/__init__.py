@@ -1,0 +1,1 @@
+"""Audits, comparisons and benchmark suites."""

@@ -1,0 +1,1 @@
+"""Benchmark suites: their files, a runner and its reports."""

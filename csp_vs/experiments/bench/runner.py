@@ -1,0 +1,148 @@
+"""Running a suite, or what is left of it."""
+
+import hashlib
+import json
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from csp_vs.api.exports import export
+from csp_vs.errors import InputError
+from csp_vs.experiments.bench import records
+from csp_vs.experiments.bench.report import require_only_ours, write_reports
+from csp_vs.experiments.bench.standings import Standings
+from csp_vs.experiments.bench.suite import Case, Contestant, Group, read_suite, unset
+from csp_vs.experiments.bench.task import Record, Task, run_task
+from csp_vs.formats.reader import read
+from csp_vs.formats.source import located
+from csp_vs.runtime import executor
+from csp_vs.runtime.files import Location, path_of, write_text, writing
+from csp_vs.runtime.progress import progress
+from csp_vs.text.messages import mention
+
+_log = logging.getLogger("csp_vs")
+
+
+def run_suite(
+    suite: Location,
+    out: Location,
+    *,
+    settings: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> list[Standings]:
+    """Run the tasks that `out` has no record of, then write its reports.
+
+    Tasks run one at a time unless `jobs` says otherwise, so that they do not slow each other.
+    """
+    if jobs is not None and scheduler is not None:
+        raise InputError("--jobs does not apply with --scheduler: the cluster's size decides")
+    path_of(suite)
+    groups = [_runnable(group, timeout) for group in read_suite(os.fspath(suite), settings or {})]
+    plan = [
+        (_heading(group, case, contestant), group, case, contestant)
+        for group in groups
+        for case in group.problems
+        for contestant in group.contestants
+    ]
+    if not plan:
+        raise InputError("nothing in the suite can run: give its settings with --set NAME=VALUE")
+    path = path_of(out) / "results.jsonl"
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        earlier = records.read_records(path)
+        require_only_ours(path.parent, resumed=bool(earlier))
+        # Writing the records back removes a line that a killed run left unfinished.
+        write_text(path, (json.dumps(record) + "\n" for record in earlier))
+    done = {record["id"]: record for record in earlier}
+    todo = [entry for entry in plan if entry[0]["id"] not in done]
+    cancel = Event()
+    place = executor.threads(jobs or 1) if scheduler is None else executor.cluster(scheduler)
+    with place as workers, progress("benchmarking", "tasks", len(todo)) as advance:
+        run = partial(run_task, cancel=cancel) if scheduler is None else run_task
+        try:
+            for record in workers.map(run, (_task(*entry) for entry in todo), ordered=False):
+                with writing(path):
+                    records.append_record(path, record)
+                done[record["id"]] = record
+                advance(1)
+        finally:
+            cancel.set()
+    current = [done[heading["id"]] | heading for heading, *_ in plan]
+    standings = [
+        Standings(group, [record for record in current if record["group"] == group.name])
+        for group in groups
+        if group.problems and group.contestants
+    ]
+    write_reports(path.parent, standings)
+    return standings
+
+
+def _runnable(group: Group, timeout: float | None) -> Group:
+    """The group without whatever needs a setting that was not given."""
+
+    def is_set(name: str, texts: list[str]) -> bool:
+        for setting in unset(texts)[:1]:
+            _log.warning(f"skipping {mention(name)}: it needs --set {setting}=PATH")
+            return False
+        return True
+
+    problems = [c for c in group.problems if is_set(c.name, [c.parameters.get("file", "")])]
+    contestants = [c for c in group.contestants if is_set(c.name, c.command)]
+    return replace(
+        group, problems=problems, contestants=contestants, seconds=timeout or group.seconds
+    )
+
+
+def _heading(group: Group, case: Case, contestant: Contestant) -> Record:
+    program = contestant.command[0] if contestant.command else "{python}"
+    if program != "{python}" and not shutil.which(program):
+        _log.warning(f"{mention(program)} is not a program on this machine")
+    parameters = {k: v for k, v in case.parameters.items() if k not in ("file", "schema")}
+    closed_form = case.content.G_size if group.job != "count" else None
+    heading = {
+        "group": group.name,
+        "job": group.job,
+        "problem": case.name,
+        "parameters": parameters,
+        "seed": parameters.get("seed", 0) if "generator" in parameters else None,
+        "contestant": contestant.name,
+        "limit_seconds": group.seconds,
+        "limit_bytes": int(group.memory_mb * 1e6),
+    }
+    # A change to the problem, the contestant or the limits makes it another task.
+    identity = json.dumps([heading, asdict(contestant), case.content.options], default=str).encode()
+    return {
+        "format": records.FORMAT,
+        "id": hashlib.sha256(identity + case.content.data).hexdigest()[:16],
+        **heading,
+        "expected": case.expected or (None if closed_form is None else str(closed_form)),
+        "curve": case.curve,
+    }
+
+
+def _task(heading: Record, group: Group, case: Case, contestant: Contestant) -> Task:
+    suffix = Path(case.parameters.get("file", ".csv")).suffix
+    if case.content.options.get("format") == "hypergraph":
+        suffix = ".dat"
+    files = {"file": (f"problem{suffix}", case.content.data)}
+    files |= dict(_conversions(case, *files["file"], " ".join(contestant.command)))
+    return Task(heading, contestant, files, case.content.options, group.repeats)
+
+
+def _conversions(
+    case: Case, name: str, data: bytes, command: str
+) -> Iterator[tuple[str, tuple[str, bytes]]]:
+    for format, target in (("hypergraph", "edges.dat"), ("dimacs", "formula.cnf")):
+        if f"{{{format}}}" in command:
+            with tempfile.TemporaryDirectory() as folder, located(case.name):
+                (Path(folder) / name).write_bytes(data)
+                problem = read(Path(folder) / name, **case.content.options)
+                yield format, (target, export(problem, format).encode())

@@ -1,0 +1,100 @@
+"""Families of sets, one set a line, whose elements are numbers or names."""
+
+import json
+import re
+
+import numpy as np
+
+from csp_vs.errors import InputError
+from csp_vs.runtime.bits import Ints
+from csp_vs.runtime.budget import check_time
+from csp_vs.text.messages import mention
+
+_SPACES = bytes.maketrans(b",\t", b"  ")
+#: Any number of this many digits fits in 64 bits.
+_LONGEST_NUMBER = 18
+_NOT_A_NUMBER = re.compile(
+    rf"(?<![^ ,\t\n])(?![0-9]{{1,{_LONGEST_NUMBER}}}(?![^ ,\t\n]))[^ ,\t\n]+"
+)
+_NAME = re.compile(r'"(?:[^"\\]|\\.)*+"|#.*|[{}"]|[^\s,{}"#]+')
+_EMPTY_SET = re.compile(r"(?m)^[ \t]*+(?:\{[ \t]*+\}|∅)[ \t]*+$")
+_BRACED = re.compile(r"(?m)^[ \t]*+\{([^{}\n]*+)\}[ \t]*+$")
+
+
+def parse_sets(text: str) -> tuple[Ints, Ints, int]:
+    """Every number, the set that it is in, and how many sets there are.
+
+    A set may stand in braces. `{}` is the empty set, and a blank line is no set.
+    """
+    if "#" in text:
+        text = re.sub(r"(?m)#.*", "", text)
+    empty_lines = []
+    if "{" in text or "∅" in text:
+        empty_lines = [at for at, line in enumerate(text.split("\n")) if _EMPTY_SET.match(line)]
+        text = _BRACED.sub(r"\1", _EMPTY_SET.sub("", text))
+    numbers, per_line = _numbers(text)
+    is_set = per_line > 0
+    is_set[empty_lines] = True
+    per_set = per_line[is_set]
+    return np.repeat(np.arange(len(per_set)), per_set), numbers, len(per_set)
+
+
+def _numbers(text: str) -> tuple[Ints, Ints]:
+    """The numbers, and how many each line has. All are read at once, a digit at a time."""
+    raw = text.encode(errors="replace").translate(_SPACES)
+    codes = np.frombuffer(b" " + raw + b"\n", np.uint8)
+    is_digit = codes >= ord("0")
+    starts = np.flatnonzero(is_digit[1:] > is_digit[:-1]) + 1
+    lengths = np.flatnonzero(is_digit[1:] < is_digit[:-1]) + 1 - starts
+    if raw.translate(None, b"0123456789 \n") or lengths.max(initial=0) > _LONGEST_NUMBER:
+        fault = _NOT_A_NUMBER.search(text)
+        assert fault is not None
+        line = text.count("\n", 0, fault.start()) + 1
+        raise InputError(f"line {line}: {mention(fault.group())} is not a vertex number")
+    numbers = (codes[starts] - ord("0")).astype(np.int64)
+    for place in range(1, int(lengths.max(initial=0))):
+        check_time()
+        digit = codes.take(starts + place, mode="clip") - np.uint8(ord("0"))
+        numbers = np.where(lengths > place, 10 * numbers + digit, numbers)
+    line_ends = np.flatnonzero(codes == ord("\n"))
+    return numbers, np.diff(np.searchsorted(starts, line_ends), prepend=0)
+
+
+def words_of(line: str) -> list[str]:
+    """A line's names and braces, without its comment. Quoted names keep their quotes."""
+    return [word for word in _NAME.findall(line) if not word.startswith("#")]
+
+
+def parse_named_sets(text: str) -> list[list[str]]:
+    """Sets of names. A name may stand in double quotes, and must if it is a number.
+
+    Numbers beside words are more often a header, a weight or a typo than two kinds of name.
+    """
+    sets = []
+    for line, content in enumerate(text.split("\n"), 1):
+        check_time()
+        words = words_of(content)
+        if not words:
+            continue
+        if words == ["∅"]:
+            words = []
+        elif words[0] == "{" and words[-1] == "}":
+            words = words[1:-1]
+        sets.append([_name(word, line) for word in words])
+    return sets
+
+
+def _name(word: str, line: int) -> str:
+    if word in ("{", "}"):
+        raise InputError(f"line {line}: write one set a line, in one pair of braces or none")
+    if word.startswith('"'):
+        try:
+            return str(json.loads(word))
+        except ValueError:
+            raise InputError(f"line {line}: {mention(word)} is not a name in quotes") from None
+    if word.isdecimal() or re.search(r"[;|\[\]]", word):
+        raise InputError(
+            f"line {line}: {mention(word)} is not a vertex name: separate vertices by spaces or"
+            " commas, and use only numbers or only names, or put this one in double quotes"
+        )
+    return word

@@ -1,1 +1,0 @@
-"""Proofs that S and G are right. `docs/soundness.md` gives the argument."""
