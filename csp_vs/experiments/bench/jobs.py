@@ -1,4 +1,4 @@
-"""What our own contestants do. `python -m csp_vs.experiments.bench.jobs` runs one task, in its own process."""
+"""What our own contestants do."""
 
 import json
 import sys
