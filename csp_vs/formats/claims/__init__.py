@@ -1,15 +1,22 @@
-"""Claims about S and G: from JSON, from Python values, or from the text that programs print."""
+"""Claims about S and G: from JSON, from Python values, or from the text that programs print.
+
+The readers of text are imported where they are used. Checking a certificate needs only
+`structured.read_json_claim`, and should load no more than it has to trust.
+"""
 
 import os
 import re
 
-from csp_vs.formats.claims import building, hitting_sets, structured, text
+from csp_vs.formats.claims import building, structured
 from csp_vs.formats.claims.draft import Draft
 from csp_vs.formats.source import Source, located
 from csp_vs.model.claim import Claim, DnfClaim
+from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
 
 _JSON = re.compile(r'\A\s*\{\s*["}]|(?:^|[{,])\s*"[SG]"\s*:', re.MULTILINE)
+#: Lines of hitting sets have no `:` or `=` outside comments, and every other notation has.
+_LABEL = re.compile(r"(?m)^[^#\n]*[:=]")
 #: A label comes near the top, so a long list of hitting sets need not be searched to its end.
 _HEAD = 10_000
 
@@ -26,7 +33,9 @@ def read_claim(claim: object, problem: Problem) -> Claim:
 
 
 def parse_claim(content: str, problem: Problem) -> Claim:
-    if problem.is_hypergraph and not re.search(r"(?m)^[^#\n]*[:=]", content[:_HEAD]):
+    if origin_of(problem).is_hypergraph and not _LABEL.search(content[:_HEAD]):
+        from csp_vs.formats.claims import hitting_sets
+
         return hitting_sets.parse(content, problem)
     return building.conjunctive(_draft(content, problem), problem)
 
@@ -40,5 +49,10 @@ def read_dnf_claim(claim: object, problem: Problem) -> DnfClaim:
 
 
 def _draft(content: str, problem: Problem) -> Draft:
+    # Looking for the plain text first saves a slow search through a long claim that is not JSON.
     is_json = ('"S"' in content or content.lstrip().startswith("{")) and _JSON.search(content)
-    return structured.from_json(content) if is_json else text.parse(content, problem)
+    if is_json:
+        return structured.from_json(content)
+    from csp_vs.formats.claims import text
+
+    return text.parse(content, problem)

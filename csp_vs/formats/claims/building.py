@@ -11,7 +11,7 @@ import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.claims.draft import Draft, JsonObject, Listed
-from csp_vs.formats.claims.members import MemberReader
+from csp_vs.formats.claims.positional import PositionalReader
 from csp_vs.model.claim import Claim, DnfClaim
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
@@ -32,8 +32,8 @@ _DEEPEST = 6
 
 
 def conjunctive(draft: Draft, problem: Problem) -> Claim:
-    S = _Numbered(draft.S, MemberReader(problem, "S"))
-    G = [_Numbered(factor, MemberReader(problem, "G")) for factor in draft.factors]
+    S = _Numbered(draft.S, PositionalReader(problem, "S"))
+    G = [_Numbered(factor, PositionalReader(problem, "G")) for factor in draft.factors]
     language = _widened(problem.language, chain.from_iterable(one.pairs for one in [S, *G]))
     S_members = list(S.pack(language))
     factors = [one.pack(language) for one in G]
@@ -87,7 +87,7 @@ def disjunctive(draft: Draft, problem: Problem) -> DnfClaim:
 class _Numbered:
     """A list of hypotheses in which each distinct (attribute, constraint) is read only once."""
 
-    def __init__(self, listed: Listed, reader: MemberReader) -> None:
+    def __init__(self, listed: Listed, reader: PositionalReader) -> None:
         self._line, self._reader = listed.line, reader
         self._numbers: dict[_Pair, int] = defaultdict(count().__next__)
         self._is_empty = np.zeros(len(listed.members), np.bool_)

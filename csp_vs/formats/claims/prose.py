@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 
 from csp_vs.formats.claims.members import MemberReader
-from csp_vs.formats.claims.syntax import ANY_MARKS, EMPTY_MARKS, GROUP, SIGNS, TOKEN, unquoted
+from csp_vs.formats.claims.positional import ANY_MARKS, EMPTY_MARKS
+from csp_vs.formats.claims.syntax import GROUP, SIGNS, TOKEN, unquoted
 
 #: After these words, hypotheses are plainly not members of a boundary.
 OTHER_HYPOTHESES = re.compile(

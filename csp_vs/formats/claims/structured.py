@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from csp_vs.errors import InputError
+from csp_vs.formats.claims import building
 from csp_vs.formats.claims.draft import Draft, JsonObject, Listed
-from csp_vs.model.claim import RESULT_FORMAT
+from csp_vs.model.claim import RESULT_FORMAT, Claim
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.problem import Problem
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention
 from csp_vs.text.numbers import parse_number
@@ -21,6 +23,11 @@ _Path = tuple[str | int, ...]
 _Locate = Callable[[_Path], int | None]
 _SEPARATORS = re.compile(r"[\s,:]*")
 _NOT_EXTRAS = {"S", "G", "G_factors", "G_complete", "format"}
+
+
+def read_json_claim(text: str, problem: Problem) -> Claim:
+    """A claim that is known to be JSON, as a certificate's is. No other notation is loaded."""
+    return building.conjunctive(from_json(text), problem)
 
 
 def from_json(text: str) -> Draft:

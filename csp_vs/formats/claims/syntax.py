@@ -19,9 +19,6 @@ GROUP = re.compile(
 _STRETCH = re.compile(rf"""(?:[^\n<\[({{⟨〈"']++|{QUOTED}|{GROUP.pattern}|[^\n]){{1,10000}}+""")
 TOKEN = re.compile(rf"{QUOTED}|[<>=]=|[,;=|<>≤≥]|[^\s,;=|<>≤≥]+")
 SIGNS = {"=", "==", "<", ">", "<=", ">=", "≤", "≥"}
-#: These mean "any value" and "no value", unless the attribute has a value of that name.
-ANY_MARKS = {"?", "*", "_", "-", "all", "any"}
-EMPTY_MARKS = {"0", "o", "@", "∅", "ø", "φ", "ϕ", "phi", "none", "null", "⊥"}
 _NUMPY = re.compile(
     rf"""({QUOTED})|np\.\w+\(({QUOTED}|[^()]*)\)|,? ?dtype=['"<|\w]+|\b(?:array|frozenset)(?=\()"""
 )

@@ -6,7 +6,8 @@ from typing import Any
 
 from csp_vs.errors import InputError
 from csp_vs.formats.claims.draft import Draft, Listed
-from csp_vs.formats.claims.members import Member, MemberReader
+from csp_vs.formats.claims.members import MemberReader
+from csp_vs.formats.claims.positional import Member
 from csp_vs.formats.claims.sections import Section, Sections, Written
 from csp_vs.formats.claims.syntax import GROUP
 from csp_vs.formats.source import located
