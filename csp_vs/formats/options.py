@@ -11,10 +11,12 @@ import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.schema import Schema, read_schema
+from csp_vs.model.attribute import Attribute
+from csp_vs.model.kinds import DEFAULT_KIND, kind_named
 from csp_vs.model.problem import Terms
-from csp_vs.model.spelling import Spelling
 from csp_vs.text.cells import cell_text
 from csp_vs.text.messages import mention
+from csp_vs.text.spelling import Spelling
 
 Column = str | int
 
@@ -74,6 +76,10 @@ class Options:
     @cached_property
     def declared(self) -> Schema:
         return Schema({}) if self.schema is None else read_schema(self.schema)
+
+    @property
+    def kind_class(self) -> type[Attribute]:
+        return kind_named(DEFAULT_KIND if self.kind is None else self.kind)
 
     @property
     def ignored(self) -> list[Column]:

@@ -10,8 +10,7 @@ from typing import Any
 from csp_vs.errors import InputError
 from csp_vs.formats.source import Source, located
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.kinds import attribute_from_schema
-from csp_vs.model.kinds.value import Value
+from csp_vs.model.kinds import attribute_from_schema, plain_attribute
 from csp_vs.text.cells import trim
 from csp_vs.text.messages import mention
 
@@ -83,7 +82,7 @@ def _from_classic(text: str) -> Schema:
         values = [take(f"every value of {mention(name)}")[1] for _ in range(size)]
         if name in attributes:
             raise InputError(f"line {line}: two attributes are named {mention(name)}")
-        attributes[name] = Value(name, values)
+        attributes[name] = plain_attribute(name, values)
     if extra := next(words, None):
         line, word = extra
         raise InputError(f"line {line}: {mention(word)} follows the last attribute")

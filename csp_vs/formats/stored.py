@@ -9,8 +9,8 @@ from csp_vs.model.attribute import Attribute
 from csp_vs.model.kinds import attribute_from_schema
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
-from csp_vs.model.spelling import Spelling
 from csp_vs.runtime.bits import Ints
+from csp_vs.text.spelling import Spelling
 
 
 def problem_to_json(problem: Problem) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from csp_vs.learner.kernels.subsets import first_subset
 from csp_vs.learner.thinning import thinned
 from csp_vs.learner.vertices import Vertices
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.instance_space import InstanceSpace
 from csp_vs.model.language import Language
 from csp_vs.model.packed import Atom, Packed
 from csp_vs.runtime import bits, limits
@@ -26,7 +27,7 @@ _SHORTEST_EDGES = 1024
 
 @dataclass(frozen=True, eq=False)
 class Hypergraph:
-    language: Language
+    language: InstanceSpace
     vertices: Vertices
     edges: Words
     #: For each edge, the negative row that it came from, counting negative rows only.

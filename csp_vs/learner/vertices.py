@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.language import Language
+from csp_vs.model.instance_space import InstanceSpace
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints
 
@@ -24,7 +24,7 @@ class Vertices(NamedTuple):
     missing: Ints
 
     @classmethod
-    def of(cls, language: Language, attributes: Iterable[int]) -> "Vertices":
+    def of(cls, language: InstanceSpace, attributes: Iterable[int]) -> "Vertices":
         chosen = np.fromiter(attributes, np.int64)
         tables = [language[at].literals for at in chosen.tolist()]
         counts = np.array(list(map(len, tables)), np.int64)
@@ -76,7 +76,7 @@ class Vertices(NamedTuple):
         )
         return rejected
 
-    def first_to_reject(self, language: Language, instances: Ints) -> Bools:
+    def first_to_reject(self, language: InstanceSpace, instances: Ints) -> Bools:
         """Which vertices reject some instance that their parent accepts."""
         offsets = _offsets(language)
         present = np.zeros(offsets[-1], np.bool_)
@@ -95,6 +95,6 @@ class Vertices(NamedTuple):
         )
 
 
-def _offsets(language: Language) -> Ints:
+def _offsets(language: InstanceSpace) -> Ints:
     """Where each attribute's points start when all are laid end to end, and where they end."""
     return np.append(0, np.cumsum(language.missing + 1))

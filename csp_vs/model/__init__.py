@@ -1,1 +1,1 @@
-"""What the words mean: attributes, hypotheses and problems. Imports nothing else of ours."""
+"""The mathematics: attributes, hypotheses and problems, over points and constraints."""

@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from csp_vs.errors import InputError
-from csp_vs.model.attribute import Attribute
+from csp_vs.model.instance_space import InstanceSpace
 from csp_vs.runtime.bits import Bools, Ints, to_flags
-from csp_vs.text.messages import mention, quote
+from csp_vs.text.messages import mention
+from csp_vs.text.notation import WIDE as WIDE
+from csp_vs.text.notation import Constraints, Row
+from csp_vs.text.notation import show_named as show_named
 
-if TYPE_CHECKING:
-    from csp_vs.model.language import Language, Row
-
-#: Over more attributes than this, a hypothesis shows only those that it constrains.
-WIDE = 10
-
-
-def show_named(attribute: Attribute, constraint: int) -> str:
-    text = attribute.show(constraint)
-    return quote(attribute.name) + (" " if text[0] in "<>≤≥" else "=") + text
+Instances = TypeVar("Instances", bound=InstanceSpace)
 
 
 def _require_hypothesis(given: object) -> None:
@@ -34,7 +28,7 @@ class Hypothesis:
 
     __slots__ = ("constraints", "is_empty", "language")
 
-    def __init__(self, language: Language, constraints: Mapping[int, int] | None) -> None:
+    def __init__(self, language: InstanceSpace, constraints: Constraints) -> None:
         self.language = language
         self.is_empty = constraints is None or not all(constraints.values())
         #: The constraints other than `?`, by attribute number, in ascending order.
@@ -45,11 +39,31 @@ class Hypothesis:
             self.constraints = {at: c for at, c in pairs if c != attributes[at].any}
 
     @classmethod
-    def of_atoms(cls, language: Language, atoms: Iterable[tuple[int, int]]) -> Hypothesis:
+    def of_atoms(cls, language: InstanceSpace, atoms: Iterable[tuple[int, int]]) -> Hypothesis:
         """The conjunction of (attribute, constraint) pairs, perhaps several on one attribute."""
         constraints: dict[int, int] = {}
         for at, constraint in atoms:
             constraints[at] = constraints.get(at, -1) & constraint
+        return cls(language, constraints)
+
+    @classmethod
+    def parse(cls, language: InstanceSpace, data: object) -> Hypothesis:
+        """From its JSON form, a list of constraints, or a hypothesis of a like language."""
+        if isinstance(data, Hypothesis):
+            if data.language is language:
+                return data
+            data = data.to_json()
+        return cls(language, language.notation.from_json(data))
+
+    @classmethod
+    def numbered(cls, language: InstanceSpace, number: int) -> Hypothesis:
+        """Number 0 is ∅. The others have one digit for each attribute, of which 0 is `?`."""
+        if number == 0:
+            return cls(language, None)
+        rest, constraints = number - 1, {}
+        for at, attribute in enumerate(language):
+            rest, index = divmod(rest, attribute.constraint_count + 1)
+            constraints[at] = attribute.constraint_at(index - 1) if index else attribute.any
         return cls(language, constraints)
 
     def constraint(self, index: int) -> int:
@@ -79,21 +93,26 @@ class Hypothesis:
             loosened[at] = old if old & point else self.language[at].closure(old | point)
         return Hypothesis(self.language, loosened)
 
+    def _aligned(self, other: Hypothesis) -> tuple[Hypothesis, Hypothesis]:
+        """Both hypotheses in one language."""
+        language = able_to_say(self.language, [other])
+        return self.parse(language, self), self.parse(language, other)
+
     def __and__(self, other: Hypothesis) -> Hypothesis:
         """The hypothesis that covers what both do."""
         _require_hypothesis(other)
         if other.language is not self.language:
-            language = self.language.able_to_say(other)
-            return language.hypothesis(self) & language.hypothesis(other)
+            first, second = self._aligned(other)
+            return first & second
         if self.is_empty or other.is_empty:
-            return self.language.empty
+            return Hypothesis(self.language, None)
         return self.of_atoms(self.language, [*self.constraints.items(), *other.constraints.items()])
 
     def __ge__(self, other: Hypothesis) -> bool:
         _require_hypothesis(other)
         if other.language is not self.language:
-            language = self.language.able_to_say(other)
-            return language.hypothesis(self) >= language.hypothesis(other)
+            first, second = self._aligned(other)
+            return first >= second
         if self.is_empty or other.is_empty:
             return other.is_empty
         return not any(other.constraint(at) & ~c for at, c in self.constraints.items())
@@ -117,11 +136,7 @@ class Hypothesis:
         return None if data is None else frozenset(zip(data, map(str, data.values())))
 
     def to_json(self) -> dict[str, Any] | None:
-        if self.is_empty:
-            return None
-        attributes = self.language.attributes
-        pairs = self.constraints.items()
-        return {attributes[at].name: attributes[at].to_json(c) for at, c in pairs}
+        return self.language.notation.to_json(None if self.is_empty else self.constraints)
 
     def to_sympy(self) -> Any:
         """A Boolean expression over symbols such as `Sky=Sunny`, with relations for numbers."""
@@ -132,13 +147,15 @@ class Hypothesis:
 
     def show(self, named: bool = False) -> str:
         """As in the textbook, by position, or else the constrained attributes by name."""
-        if self.is_empty:
-            return "∅"
-        if named or len(self.language) > WIDE:
-            parts = (show_named(self.language[at], c) for at, c in self.constraints.items())
-            return f"⟨{', '.join(parts) or '?'}⟩"
-        shown = {at: self.language[at].show(c) for at, c in self.constraints.items()}
-        return f"⟨{', '.join(shown.get(at, '?') for at in range(len(self.language)))}⟩"
+        return self.language.notation.show(None if self.is_empty else self.constraints, named)
 
     def __repr__(self) -> str:
         return self.show()
+
+
+def able_to_say(language: Instances, hypotheses: Iterable[object]) -> Instances:
+    """The language, widened by any unseen values that the hypotheses name."""
+    foreign = (h for h in hypotheses if getattr(h, "language", None) is not language)
+    written = (h.to_json() if isinstance(h, Hypothesis) else h for h in foreign)
+    given = [language.notation.constraints_given(data) for data in written if data is not None]
+    return language.naming(pair for own in given for pair in own.items()) if given else language

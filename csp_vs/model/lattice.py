@@ -10,16 +10,16 @@ from csp_vs.model.problem import present_points
 from csp_vs.runtime.bits import Ints
 
 
-def steps_down(floor: Hypothesis) -> Callable[[Hypothesis], Iterator[Hypothesis]]:
-    """A function from a hypothesis to those just below it that are still at or above `floor`."""
-    language = floor.language
+def steps_down(S: Hypothesis) -> Callable[[Hypothesis], Iterator[Hypothesis]]:
+    """A function from a hypothesis to those just below it that are still at or above `S`."""
+    language = S.language
 
     @cache
     def tighter(at: int, constraint: int) -> list[int]:
         literals = language[at].literals
         has = np.zeros(len(literals) + 1, np.bool_)
         has[literals.containing(constraint)] = has[-1] = True
-        allowed = literals.containing(floor.constraint(at))
+        allowed = literals.containing(S.constraint(at))
         next_literals = allowed[~has[allowed] & has[literals.parent[allowed]]].tolist()
         return [c for index in next_literals if (c := constraint & literals.constraint(index))]
 
@@ -27,21 +27,21 @@ def steps_down(floor: Hypothesis) -> Callable[[Hypothesis], Iterator[Hypothesis]
         if hypothesis.is_empty:
             return
         is_lowest = True
-        for at in range(len(language)) if floor.is_empty else floor.constraints:
+        for at in range(len(language)) if S.is_empty else S.constraints:
             for constraint in tighter(at, hypothesis.constraint(at)):
                 is_lowest = False
                 yield Hypothesis(language, hypothesis.constraints | {at: constraint})
-        if is_lowest and floor.is_empty:
-            yield floor
+        if is_lowest and S.is_empty:
+            yield S
 
     return below
 
 
-def between(floor: Hypothesis, tops: Iterable[Hypothesis]) -> Iterator[Hypothesis]:
-    """Each hypothesis at or above `floor` and at or below one of `tops`, once."""
-    below, seen = steps_down(floor), set()
-    for top in tops:
-        pending = [top] if top >= floor else []
+def between(S: Hypothesis, G: Iterable[Hypothesis]) -> Iterator[Hypothesis]:
+    """Each hypothesis at or above `S` and at or below one of `G`, once."""
+    below, seen = steps_down(S), set()
+    for general in G:
+        pending = [general] if general >= S else []
         while pending:
             hypothesis = pending.pop()
             key = (hypothesis.is_empty, *hypothesis.constraints.items())

@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 
 from csp_vs.runtime.bits import Bools, Ints, span, to_flags
 
+#: Closures repeat from row to row, but a large domain has too many to keep them all.
+_CACHED_BITS = 1 << 20
+
 
 class Literals:
     """Literal i accepts the points low[i]..high[i] or, if not inside[i], all other points.
@@ -76,7 +79,7 @@ class Literals:
     def closure(self, points: int) -> int:
         """The intersection of the literals that accept all of these points."""
         if points not in self._closures:
-            if len(self._closures) * self.size > 1 << 20:
+            if len(self._closures) * self.size > _CACHED_BITS:
                 self._closures.clear()
             self._closures[points] = self.intersection(
                 self.tightest(self.containing(points)).tolist()

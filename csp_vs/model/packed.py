@@ -6,25 +6,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.language import Language
+from csp_vs.model.instance_space import InstanceSpace
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints, Words
 
 #: An attribute's number and a constraint on it.
 Atom = tuple[int, int]
+#: Merging takes a byte for each bit, so it is done on this many rows at a time.
 _MERGED_ROWS = 8192
+#: Iteration converts rows in batches: few enough to start at once, and enough to be quick.
+_BATCH_ROWS = 1024
 
 
 @dataclass(frozen=True, eq=False)
 class Packed:
     """Each row of `words` is a hypothesis: the conjunction of the atoms whose bits are set."""
 
-    language: Language
+    language: InstanceSpace
     atoms: Sequence[Atom]
     words: Words
 
     @classmethod
-    def of(cls, language: Language, hypotheses: Iterable[Hypothesis]) -> "Packed":
+    def of(cls, language: InstanceSpace, hypotheses: Iterable[Hypothesis]) -> "Packed":
         """From hypotheses other than the empty one."""
         numbers: dict[Atom, int] = {}
         masks = [
@@ -40,8 +43,8 @@ class Packed:
         return next(iter(self.select(slice(index, index + 1))))
 
     def __iter__(self) -> Iterator[Hypothesis]:
-        for start in range(0, len(self), 1024):
-            for mask in bits.to_masks(self.words[start : start + 1024]):
+        for start in range(0, len(self), _BATCH_ROWS):
+            for mask in bits.to_masks(self.words[start : start + _BATCH_ROWS]):
                 atoms = map(self.atoms.__getitem__, bits.elements(mask))
                 yield Hypothesis.of_atoms(self.language, atoms)
 
@@ -50,9 +53,13 @@ class Packed:
 
     def empty_rows(self) -> list[int]:
         """The rows that use one attribute only and accept nothing."""
+        # Atoms on one attribute are neighbours, so a row's first and last atoms tell whether it
+        # uses one attribute only. The padding gives the index -1, for no atom, an owner too.
         owner = np.array([at for at, _ in self.atoms] + [-1] * 64)
         first, last = np.full(len(self), -1), np.full(len(self), -1)
         for offset, word in enumerate(self.words.view(np.uint64).T):
+            # The lowest bit is the count of zeros below it, and the highest is a float's exponent.
+            # Clearing each bit that has a set bit above it keeps the float from rounding up.
             low = np.bitwise_count(~word & (word - np.uint64(1))).astype(np.int64)
             high = np.frexp(word & ~(word >> np.uint64(1)))[1] - 1
             first = np.where((first < 0) & (word != 0), 64 * offset + low, first)
@@ -69,6 +76,7 @@ class Packed:
             yield self.select(slice(start, start + _MERGED_ROWS))._merged()
 
     def _merged(self) -> "Packed":
+        """Each round joins the first two atoms of every run on one attribute."""
         width, atoms = 64 * self.words.shape[1], list(self.atoms)
         rows, numbers = np.divmod(np.flatnonzero(bits.unpack(self.words, width)), width)
         while True:
@@ -77,6 +85,7 @@ class Packed:
             heads = np.flatnonzero(joins & ~np.roll(joins, 1))
             if not len(heads):
                 break
+            # Two atoms' numbers go in one integer, so that each distinct pair is joined once.
             pairs, which = np.unique(numbers[heads] << 32 | numbers[heads + 1], return_inverse=True)
             numbers[heads] = len(atoms) + which
             both = [(atoms[pair >> 32], atoms[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]

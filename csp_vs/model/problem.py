@@ -13,7 +13,7 @@ from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language, Row
 from csp_vs.runtime.bits import Bools, Ints
-from csp_vs.text.messages import counted, mention
+from csp_vs.text.messages import mention, table_summary
 
 Terms = int | Literal["min"] | None
 
@@ -112,7 +112,7 @@ class Problem:
         for at, (old, new) in enumerate(zip(self.language, language)):
             moved = np.full(old.size + 1, new.size)
             for point in np.flatnonzero(present_points(self.points[:, at], old)[:-1]).tolist():
-                moved[point] = language.spelling.point(new, old.example(point))
+                moved[point] = language.spelling.moved(point, old, new)
             points[:, at] = moved[self.points[:, at]]
         return replace(self, language=language, points=points)
 
@@ -147,11 +147,7 @@ class Problem:
 
     def summary(self) -> str:
         positives, missing = int(self.labels.sum()), int(self.missing_counts.sum())
-        return (
-            f"{counted(len(self), 'row')} ({positives:,} positive,"
-            f" {len(self) - positives:,} negative), {counted(len(self.language), 'attribute')}"
-            + (f", {counted(missing, 'missing cell')}" if missing else "")
-        )
+        return table_summary(len(self), positives, len(self.language), missing)
 
     def __repr__(self) -> str:
         return f"Problem({self.summary()})"

@@ -51,7 +51,7 @@ class DecisionDiagram:
 
     def S(self) -> Iterable[Hypothesis]:
         if self._has_empty or self.collapsed():
-            return [self._graph.language.empty] * self._has_empty
+            return [Hypothesis(self._graph.language, None)] * self._has_empty
         possible = (v for v in range(len(self._graph)) if self._diagram.admits(1 << v, some=True))
         return [self._graph.hypothesis(possible)]
 

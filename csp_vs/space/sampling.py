@@ -80,7 +80,7 @@ def _without_positives(graph: Hypergraph, negatives: Ints, random: Random) -> It
     total = language.hypothesis_count()
     while failures < _PATIENCE:
         check_time()
-        hypothesis = language.hypothesis_at(random.randrange(total))
+        hypothesis = Hypothesis.numbered(language, random.randrange(total))
         failures += 1
         if not hypothesis.coverage(negatives).any():
             failures = 0
@@ -92,5 +92,7 @@ def _without_positives(graph: Hypergraph, negatives: Ints, random: Random) -> It
     while True:
         is_empty = random.randrange(size) == 0
         yield (
-            language.empty if is_empty else graph.hypothesis(bits.elements(diagram.sample(random)))
+            Hypothesis(language, None)
+            if is_empty
+            else graph.hypothesis(bits.elements(diagram.sample(random)))
         )

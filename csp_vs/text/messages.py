@@ -43,6 +43,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{Decimal(count):,f} {noun if count == 1 else plural or noun + 's'}"
 
 
+def table_summary(rows: int, positives: int, attributes: int, missing: int) -> str:
+    labels = f"{positives:,} positive, {rows - positives:,} negative"
+    summary = f"{counted(rows, 'row')} ({labels}), {counted(attributes, 'attribute')}"
+    return f"{summary}, {counted(missing, 'missing cell')}" if missing else summary
+
+
 def needs_spreadsheet_guard(text: str) -> bool:
     """Whether a spreadsheet would run this cell as a formula, unless a `'` stood before it."""
     bare = text.lstrip("'")

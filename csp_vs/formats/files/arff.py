@@ -13,8 +13,7 @@ from csp_vs.formats.syntax.arff_header import Declaration, cell_of, read_header,
 from csp_vs.formats.syntax.arff_tokens import tokens, unquoted
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.kinds.interval import Interval
-from csp_vs.model.kinds.value import Value
+from csp_vs.model.kinds import measured_attribute, plain_attribute
 from csp_vs.text.cells import trim
 from csp_vs.text.messages import counted, listing, mention
 
@@ -37,6 +36,7 @@ def read(source: Source, options: Options) -> Grid:
 
     marks = options.missing_marks or ()
     has_quoted_mark = "?" in grid.texts
+    wants_plain = options.kind is not None and options.kind_class.is_plain
     declared: dict[str, Attribute] = {}
     for at, column in enumerate(columns):
         if column.type == "nominal":
@@ -45,8 +45,8 @@ def read(source: Source, options: Options) -> Grid:
             _check_values(grid, at, declared[column.name], marks)
         elif column.type == "numeric":
             _check_numbers(grid, at, column.name, marks)
-        if column.type in ("numeric", "date") and options.kind != "value":
-            declared[column.name] = Interval(column.name, [], declared=False)
+        if column.type in ("numeric", "date") and not wants_plain:
+            declared[column.name] = measured_attribute(column.name)
 
     # The file's own `?` cells are empty by now. Unless `?` is also a value here, it goes on
     # marking a missing cell in the instances that are classified later.
@@ -116,7 +116,7 @@ def _sparse_row(words: list[str], zeros: list[str]) -> list[str]:
     return row
 
 
-def _nominal(column: Declaration, marks: tuple[str, ...], has_quoted_mark: bool) -> Value:
+def _nominal(column: Declaration, marks: tuple[str, ...], has_quoted_mark: bool) -> Attribute:
     """Many files list a bare `?` among the values only to say that cells may be missing."""
     listed = [trim(unquoted(word)) for word in column.values if word != "?" or has_quoted_mark]
     values = [value for value in listed if value not in marks]
@@ -125,7 +125,7 @@ def _nominal(column: Declaration, marks: tuple[str, ...], has_quoted_mark: bool)
             f"{mention(column.name)} declares an empty value, but an empty cell is missing:"
             " rename the value, or agree with --missing ''"
         )
-    return Value(column.name, values)
+    return plain_attribute(column.name, values)
 
 
 def _check_values(grid: Grid, at: int, attribute: Attribute, marks: tuple[str, ...]) -> None:

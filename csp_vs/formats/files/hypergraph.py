@@ -19,7 +19,6 @@ from csp_vs.formats.syntax.sets import parse_named_sets, words_of
 from csp_vs.formats.syntax.sets import parse_sets as parse_sets
 from csp_vs.formats.tables.grid import require_size
 from csp_vs.formats.tables.labels import known_positive
-from csp_vs.model.kinds import kind_named
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.bits import Ints
@@ -184,7 +183,7 @@ def _named(sets: list[list[str]]) -> _Edges:
 
 def _problem(edges: _Edges, options: Options) -> Problem:
     require_size(edges.size + 1, len(edges.names))
-    kind = kind_named(options.kind or "value")
+    kind = options.kind_class
     language = Language(tuple(kind(name, ["0", "1"]) for name in edges.names))
     points = np.ones((edges.size + 1, len(edges.names)), np.uint8)
     points[edges.edge + 1, edges.vertex] = 0

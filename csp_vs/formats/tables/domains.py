@@ -9,13 +9,12 @@ from csp_vs.formats.options import Options
 from csp_vs.formats.tables.columns import Columns
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.kinds import kind_named, recast
-from csp_vs.model.kinds.value import Value
+from csp_vs.model.kinds import plain_attribute, recast
 from csp_vs.model.language import Language
-from csp_vs.model.spelling import Spelling
 from csp_vs.runtime.bits import Ints
 from csp_vs.text.messages import listing, mention
 from csp_vs.text.numbers import parse_number
+from csp_vs.text.spelling import Spelling
 
 #: This many of a column's values are enough to tell whether it holds measurements.
 _SAMPLE_VALUES = 100
@@ -75,11 +74,11 @@ def _attribute(
             return ordered
     if in_schema is not None:
         return declared_kind(in_schema, present, options)
-    base = in_file or Value(name, [], declared=False)
+    base = in_file or plain_attribute(name)
     if options.kind is None:
         return base
     attribute = recast(base, options.kind, present)
-    if attribute.kind == "value" and not attribute.declared and orders_numbers(options):
+    if attribute.is_plain and not attribute.declared and orders_numbers(options):
         _refuse_amounts(columns, at, present)
     return attribute
 
@@ -93,9 +92,7 @@ def declared_kind(attribute: Attribute, present: list[str], options: Options) ->
 
 def orders_numbers(options: Options) -> bool:
     """Whether `--kind` picks out columns of numbers, so that the user means numbers to count."""
-    if options.kind is None:
-        return False
-    kind = kind_named(options.kind)
+    kind = options.kind_class
     return kind.suits(["1", "2"]) and not kind.suits(["red", "green"])
 
 
@@ -126,7 +123,7 @@ def require_kind(language: Language, options: Options) -> None:
 
 
 def decimal_advice(language: Language) -> list[str]:
-    names = [a.name for a in language if a.kind == "value" and not a.declared and _has_decimals(a)]
+    names = [a.name for a in language if a.is_plain and not a.declared and _has_decimals(a)]
     if not names:
         return []
     return [f"decimals in {listing(names)} are plain values: try --kind interval"]

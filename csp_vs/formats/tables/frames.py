@@ -10,7 +10,7 @@ import numpy as np
 from csp_vs.errors import InputError
 from csp_vs.formats.tables.grid import Grid, require_size
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.kinds.value import Value
+from csp_vs.model.kinds import plain_attribute
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.cells import cell_text, plain_cell_text
@@ -50,7 +50,7 @@ def _ordered(names: list[str], columns: list[Any]) -> dict[str, Attribute]:
     for name, column in zip(names, columns):
         dtype: Any = getattr(column, "dtype", None)
         if getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum":
-            attributes[name] = attribute = Value(name, [], declared=False)
+            attributes[name] = attribute = plain_attribute(name)
             attribute.order = tuple(filter(None, map(cell_text, dtype.categories)))
     return attributes
 

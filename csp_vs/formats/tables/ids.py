@@ -60,4 +60,4 @@ def _changes_boundaries(options: Options, positives: int) -> bool:
     One value cannot cover two positive rows, so S has `?` there, and so has all of G. A set of
     values or a disjunction can cover them.
     """
-    return positives < 2 or options.kind not in (None, "value") or options.terms not in (None, 1)
+    return positives < 2 or not options.kind_class.is_plain or options.terms not in (None, 1)

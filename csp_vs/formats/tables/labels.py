@@ -6,7 +6,7 @@ import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.tables.columns import Columns
-from csp_vs.model.kinds.value import Value
+from csp_vs.model.kinds import plain_attribute
 from csp_vs.runtime.bits import Bools
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.messages import listing, mention
@@ -56,7 +56,7 @@ def positive_rows(columns: Columns, target: int) -> tuple[Bools, str]:
         )
     flags = np.array([fold(label) == fold(positive) for label in labels], np.bool_)
     if paired is None and flags.sum() > 1:
-        unseen = Value(columns.names[target] or column, [], declared=False)
+        unseen = plain_attribute(columns.names[target] or column)
         classes = options.spelling.widened(unseen, labels)
         wanted = options.spelling.point(classes, positive)
         flags = np.array([options.spelling.point(classes, label) == wanted for label in labels])

@@ -11,6 +11,8 @@ from csp_vs.model.kinds.interval import Interval
 from csp_vs.model.kinds.value import Value
 from csp_vs.text.messages import mention
 
+DEFAULT_KIND = Value.kind
+
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
@@ -31,16 +33,27 @@ def attribute_from_schema(name: str, entry: object) -> Attribute:
     table: Any = {"values": list(entry)} if isinstance(entry, list | tuple) else entry
     if not isinstance(table, Mapping):
         raise InputError(f"attribute {mention(name)} must be a list of values or a table")
-    if table.keys() == {"kind"} and table["kind"] != "tree":
-        return kind_named(table["kind"])(name, [], declared=False)
-    return kind_named(table.get("kind", "value")).from_schema(name, table)
+    kind = kind_named(table.get("kind", DEFAULT_KIND))
+    if table.keys() == {"kind"} and kind.can_be_inferred:
+        return kind(name, [], declared=False)
+    return kind.from_schema(name, table)
+
+
+def plain_attribute(name: str, values: Sequence[object] | None = None) -> Attribute:
+    """The attribute of a column that has been given no kind. With no values, they are inferred."""
+    return Value(name, [], declared=False) if values is None else Value(name, values)
+
+
+def measured_attribute(name: str) -> Attribute:
+    """The attribute of a column that its file declares to hold numbers or dates."""
+    return Interval(name, [], declared=False)
 
 
 def recast(attribute: Attribute, kind: str, cells: Sequence[str] = ()) -> Attribute:
-    """An attribute of kind `value` as another kind, if that suits its values or these cells."""
+    """A plain attribute as another kind, if that suits its values or these cells."""
     cls = kind_named(kind)
-    if isinstance(attribute, Value) and attribute.order and issubclass(cls, Interval):
+    if attribute.order and cls.takes_order:
         return cls(attribute.name, attribute.order)
-    if attribute.kind != "value" or not cls.suits(attribute.values or cells):
+    if not attribute.is_plain or not cls.suits(attribute.values or cells):
         return attribute
     return cls.from_values(attribute.name, attribute.values, attribute.declared)

@@ -31,6 +31,7 @@ class Interval(Attribute):
     """
 
     kind = "interval"
+    takes_order = True
 
     def __init__(self, name: str, values: Sequence[object], declared: bool = True) -> None:
         self.name, self.declared = name, declared
@@ -136,10 +137,12 @@ class Interval(Attribute):
         return self.size * (self.size + 1) // 2 - 1
 
     def constraint_at(self, index: int) -> int:
+        # Ranges are numbered by their upper end: high * (high + 1) / 2 of them end below `high`.
         high = (isqrt(8 * index + 1) - 1) // 2
         return span(high - (index - high * (high + 1) // 2), high)
 
     def make_literals(self) -> Literals:
+        # Two chains, each from loose to tight: the lower bounds, then the upper ones.
         steps, last = np.arange(1, self.size), self.size - 1
         parent = np.arange(2 * last) - 1
         parent[last : last + 1] = -1

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from csp_vs.errors import InputError
-from csp_vs.model.attribute import Attribute, schema_field
+from csp_vs.model.attribute import Attribute
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.literals import Literals
 from csp_vs.runtime.bits import lowest, span
 from csp_vs.text.cells import cell_text, fold
+from csp_vs.text.domain import schema_field
 from csp_vs.text.messages import mention
 
 
@@ -27,6 +28,7 @@ class Tree(Attribute):
     """
 
     kind = "tree"
+    can_be_inferred = False
 
     def __init__(self, name: str, parents: Mapping[str, str]) -> None:
         self.parents = {cell_text(child): cell_text(parent) for child, parent in parents.items()}
@@ -46,8 +48,11 @@ class Tree(Attribute):
             else:
                 first_leaf[node] = len(leaves)
                 pending += children.get(node, [])[::-1]
-                leaves += [] if node in children else [node]
-        for node in self.parents.keys() - first_leaf.keys():
+                if node not in children:
+                    leaves.append(node)
+        unreached = self.parents.keys() - first_leaf.keys()
+        if unreached:
+            node = min(unreached)
             raise InputError(f"attribute {mention(name)}: {mention(node)} has no root above it")
         super().__init__(name, leaves)
 

@@ -15,8 +15,7 @@ class Value(Attribute):
 
     kind = "value"
     names_unseen_values = False
-    #: The values from least to greatest, if the source orders them. Only an interval uses it.
-    order: tuple[str, ...] = ()
+    is_plain = True
 
     @property
     def constraint_count(self) -> int:

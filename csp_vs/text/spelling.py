@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from csp_vs.errors import InputError
-from csp_vs.model.attribute import Attribute
 from csp_vs.text.cells import fold, normal_form
+from csp_vs.text.domain import D, Domain
 from csp_vs.text.messages import mention
 
 CASES = ("auto", "sensitive", "insensitive")
+#: In a code of so few letters, such as `Co` beside `CO`, case often carries meaning.
+_CODE_LETTERS = 2
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Spelling:
         if self.case not in CASES:
             raise InputError(f"case must be one of {', '.join(CASES)}, not {mention(self.case)}")
 
-    def point(self, attribute: Attribute, text: str) -> int:
+    def point(self, attribute: Domain, text: str) -> int:
         if text in self.missing:
             return attribute.size
         point = attribute.point(text)
@@ -35,7 +37,11 @@ class Spelling:
             raise InputError(attribute.rejection(text))
         return point
 
-    def widened(self, attribute: Attribute, texts: Sequence[str]) -> Attribute:
+    def moved(self, point: int, old: Domain, new: Domain) -> int:
+        """The point of the new domain that holds the cells on this point of the old one."""
+        return self.point(new, old.example(point))
+
+    def widened(self, attribute: D, texts: Sequence[str]) -> D:
         """The attribute with the new values among these cells, each in its first spelling."""
         if attribute.declared or not texts:
             return attribute
@@ -51,11 +57,11 @@ class Spelling:
                     new.append(text)
         return attribute.widened(new) if new else attribute
 
-    def _same(self, attribute: Attribute, known: str, text: str) -> bool:
+    def _same(self, attribute: Domain, known: str, text: str) -> bool:
         """Whether two texts with the same folded form are one value."""
         if normal_form(known) == normal_form(text):
             return True
-        if self.case == "auto" and sum(map(str.isalpha, normal_form(text))) <= 2:
+        if self.case == "auto" and sum(map(str.isalpha, normal_form(text))) <= _CODE_LETTERS:
             raise InputError(
                 f"{mention(known)} and {mention(text)} in {mention(attribute.name)} may be one"
                 " code or two: say which with --case insensitive or --case sensitive"
