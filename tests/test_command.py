@@ -44,6 +44,18 @@ def test_whatever_is_cut_short_says_so(cli, huge):
     assert stopped.status == 3 and not stopped.json.get("G_complete")
 
 
+def test_a_limit_that_ends_while_members_are_spelt_leaves_whole_output(cli, huge, monkeypatch):
+    def still_compiling(work):
+        raise csp_vs.Undecided("the time ran out")
+
+    monkeypatch.setattr("csp_vs.render.members._spell.pick", still_compiling)
+    stopped = cli("learn", huge, "--json")
+    assert (stopped.status, stopped.json["G"], stopped.json["G_complete"]) == (3, [], False)
+    assert stopped.json["stopped"] == "the time ran out"
+    text = cli("learn", huge)
+    assert text.status == 3 and text.out.endswith("stopped after 0 members\n")
+
+
 @pytest.mark.parametrize("command", ["count", "verify", "ask", "sample"])
 def test_a_timeout_is_undecided(command, cli, huge):
     result = cli(command, huge, "--timeout", 1e-9, "--json")

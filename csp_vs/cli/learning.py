@@ -13,7 +13,7 @@ from csp_vs.cli.status import DONE, UNDECIDED, notice
 from csp_vs.errors import InputError, TooLarge, Undecided
 from csp_vs.model.problem import Problem
 from csp_vs.render.learned import Learned, Listing, Step, dnf_text, learned_text, trace_text
-from csp_vs.render.members import VERTICES, members_text
+from csp_vs.render.members import VERTICES
 from csp_vs.render.results import dnf_json, learned_json
 from csp_vs.runtime import limits
 from csp_vs.runtime.budget import budget
@@ -86,7 +86,7 @@ def _write(path: str, learned: Learned) -> None:
 
 
 def _hitting_sets(listing: Listing) -> Iterator[str]:
-    yield from members_text(listing.with_progress(), VERTICES)
+    yield from listing.text_with_progress(VERTICES)
     if listing.stop:
         raise listing.stop
 

@@ -8,7 +8,7 @@ from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import WIDE, Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.render.members import NAMED, members_text
+from csp_vs.render.members import NAMED, Style, counted_text
 from csp_vs.render.text import show_row
 from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import counted, quote
@@ -63,18 +63,33 @@ class Listing:
         self.listed, self.complete, self.only_empty = 0, False, False
         self.stop: Undecided | None = None
 
-    def __iter__(self) -> Iterator[Packed]:
+    def text(self, style: Style | None) -> Iterator[str]:
+        """The members in a style or, with none, as the textbook writes them.
+
+        The time can run out in the search, or while the kernel that spells members is compiled.
+        Either way the text ends after a whole member, so that the caller can finish its output.
+        """
+        if style is None:
+            runs: Iterable[tuple[int, str]] = ((len(b), _lines(b)) for b in self._blocks())
+        else:
+            runs = counted_text(self._blocks(), style)
         try:
-            for block in self._G.blocks():
-                room = self._limit - self.listed if self._limit else len(block)
-                self.listed += min(room, len(block))
-                yield block.select(slice(room))
-                if room < len(block):
-                    return
-            self.only_empty = not self.listed and self._G.is_only_empty()
-            self.complete = True
+            for members, text in runs:
+                self.listed += members
+                yield text
         except Undecided as stop:
-            self.stop = stop
+            self.stop, self.complete = stop, False
+
+    def _blocks(self) -> Iterator[Packed]:
+        found = 0
+        for block in self._G.blocks():
+            if self._limit and found + len(block) > self._limit:
+                yield block.select(slice(self._limit - found))
+                return
+            found += len(block)
+            yield block
+        self.only_empty = not found and self._G.is_only_empty()
+        self.complete = True
 
     def omits_members(self) -> bool:
         """Whether a cap on constraints left members out, or there is no time left to tell."""
@@ -83,11 +98,13 @@ class Listing:
         except Undecided:
             return True
 
-    def with_progress(self) -> Iterator[Packed]:
+    def text_with_progress(self, style: Style) -> Iterator[str]:
+        reported = 0
         with progress("listing G", "members") as advance:
-            for block in self:
-                yield block
-                advance(len(block))
+            for text in self.text(style):
+                yield text
+                advance(self.listed - reported)
+                reported = self.listed
 
 
 def learned_text(learned: Learned, limit: int, size: int | None = None) -> Iterator[str]:
@@ -117,7 +134,7 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
         "G:\n" if cap is None else f"G (only members with at most {counted(cap, 'constraint')}):\n"
     )
     listing = Listing(learned.G, limit)
-    yield from map(_lines, listing) if narrow else members_text(listing, NAMED)
+    yield from listing.text(None if narrow else NAMED)
     if listing.only_empty:
         yield "  ∅\n"
     if listing.stop:

@@ -35,17 +35,23 @@ NAMED = Style("  ⟨", show_named, ", ", "⟩\n", unconstrained="?")
 VERTICES = Style("", lambda attribute, _: attribute.name, " ", "\n")
 
 
+#: Text is made this much at a time, so that memory stays flat however long the list is.
 _PIECE_BYTES = 1 << 22
 
 
 def members_text(blocks: Iterable[Packed], style: Style) -> Iterator[str]:
+    return (text for _, text in counted_text(blocks, style))
+
+
+def counted_text(blocks: Iterable[Packed], style: Style) -> Iterator[tuple[int, str]]:
+    """Runs of whole members: how many, and their text."""
     spelt: dict[Atom, bytes] = {}
     opening, separator, closing = (
         x.encode() for x in (style.opening, style.separator, style.closing)
     )
     for block in (merged for whole in blocks for merged in whole.one_atom_per_attribute()):
         if not block.words.any():
-            yield (style.opening + style.unconstrained + style.closing) * len(block)
+            yield len(block), (style.opening + style.unconstrained + style.closing) * len(block)
             continue
         if len(spelt) > 4 * len(block.atoms) + 10_000:
             spelt.clear()
@@ -61,7 +67,7 @@ def members_text(blocks: Iterable[Packed], style: Style) -> Iterator[str]:
             words = block.words[start : start + step]
             out = np.empty(len(words) * longest + 1, np.uint8)
             size = _spell.pick(len(out) // 8)(words, table, starts, len(separator), out)
-            yield str(out[:size].data, "utf-8")
+            yield len(words), str(out[:size].data, "utf-8")
 
 
 @helper

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from csp_vs.model.claim import RESULT_FORMAT, Claim
-from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
 from csp_vs.render.learned import Learned, LearnedDnf, Listing, Step
 from csp_vs.render.members import JSON, members_text
@@ -26,8 +25,9 @@ def _heading(problem: Problem, status: str) -> dict[str, Any]:
     }
 
 
-def _items(blocks: Iterable[Packed]) -> Iterator[str]:
-    texts = filter(None, members_text(blocks, JSON))
+def _items(runs: Iterable[str]) -> Iterator[str]:
+    """Each member comes with a comma before it, which the first must lose."""
+    texts = filter(None, runs)
     yield next(texts, "").removeprefix(",")
     yield from texts
 
@@ -44,7 +44,7 @@ def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) 
         head["max_literals"] = learned.max_literals
     yield f'{{{_pairs(head | {"S": [s.to_json() for s in learned.S]})},\n "G": ['
     listing = Listing(learned.G, limit)
-    yield from _items(listing.with_progress())
+    yield from _items(listing.text_with_progress(JSON))
     tail: dict[str, Any] = {"G_complete": listing.complete and not listing.omits_members()}
     if listing.stop:
         tail["stopped"] = str(listing.stop)
@@ -87,6 +87,6 @@ def claim_json(claim: Claim) -> Iterator[str]:
     yield ' "G_factors": [' if factored else ' "G": '
     for index, factor in enumerate(claim.factors):
         yield ", [" if index else "["
-        yield from _items([factor])
+        yield from _items(members_text([factor], JSON))
         yield "]"
     yield "]}\n" if factored else "}\n"
