@@ -1,4 +1,7 @@
-"""Candidate elimination, row by row (Mitchell, Machine Learning, table 2.5)."""
+"""Candidate elimination, row by row (Mitchell, Machine Learning, table 2.5).
+
+The letters are the book's: d is a training example, s a member of S and g a member of G.
+"""
 
 from collections.abc import Iterator
 
@@ -8,8 +11,10 @@ from csp_vs.model.problem import Problem, require_problem
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.limits import require_at_most
-from csp_vs.textbook.specialisation import Member, Specialiser
+from csp_vs.textbook.conjunctions import Conjunction, LiteralIndex
+from csp_vs.textbook.maximality import CriticalRows
 
+#: G is held whole, and this many members take a few hundred megabytes.
 MAX_MEMBERS = 2_000_000
 
 
@@ -17,45 +22,96 @@ class Boundaries:
     """S and G, held explicitly. For conjunctions S never has more than one member."""
 
     def __init__(self, language: Language) -> None:
-        self._specialiser = Specialiser(language)
+        self._literals = LiteralIndex(language)
+        self._critical_rows = CriticalRows(self._literals)
+        # S starts as ∅, which covers nothing, and G as ⟨?, …, ?⟩, which has no literals.
         self.S: list[Hypothesis] = [language.empty]
-        self._G: list[Member] = [()]
+        self._G: list[Conjunction] = [()]
 
     def update(self, instance: Ints, positive: bool) -> None:
         if not self.S:
-            return
-        (s,), step = self.S, self._specialiser
+            return  # A space that has collapsed stays so.
         if positive:
-            # Remove from G any hypothesis inconsistent with the example.
-            self._G = step.covering(self._G, instance)
-            # Replace s by its minimal generalisation, if some member of G is more general.
-            self.S = [s.joined(instance)] if self._G else []
-        elif s.accepts(instance):
-            # Remove from S any hypothesis inconsistent with the example. Nothing lies above.
-            self.S, self._G = [], []
+            self._learn_positive(instance)
         else:
-            # Replace each g that covers the example by its minimal specialisations that are
-            # more general than s, and not less general than another member of G.
-            specialise = step.against(instance, s)
-            members: list[Member] = []
-            for g in self._G:
-                check_time()
-                members += specialise(g)
-                require_at_most(len(members), MAX_MEMBERS, "members of G to hold row by row")
-            self._G = members
+            self._learn_negative(instance)
+
+    def _learn_positive(self, d: Ints) -> None:
+        # Remove from G any hypothesis inconsistent with d.
+        rejecting = self._literals.rejecting(d)
+        self._G = [g for g in self._G if rejecting.isdisjoint(g)]
+
+        # Replace each s by its minimal generalisations h that are consistent with d, such that
+        # some member of G is more general than h. Any that is left is, as it covers s and d.
+        if self._G:
+            self.S = [h for s in self.S for h in minimal_generalisations(s, d)]
+        else:
+            self.S = []
+
+    def _learn_negative(self, d: Ints) -> None:
+        # Remove from S any hypothesis inconsistent with d.
+        self.S = [s for s in self.S if not s.accepts(d)]
+        if not self.S:
+            self._G = []
+            return
+
+        # Replace each g that is not consistent with d by its minimal specialisations h that
+        # are, such that some member of S is more specific than h.
+        (s,) = self.S
+        rejecting = self._literals.rejecting(d)
+        additions = [x for x in self._literals.loosest(rejecting) if self._literals.covers(x, s)]
+        self._critical_rows.add_negative(rejecting)
+        G: list[Conjunction] = []
+        for g in self._G:
+            if not rejecting.isdisjoint(g):
+                G.append(g)
+                continue
+            check_time()
+            specialisations = minimal_specialisations(g, additions, self._literals)
+            # Remove from G any hypothesis that is less general than another in G.
+            G += self._critical_rows.maximal(g, specialisations)
+            _require_room(G)
+        _require_room(G)
+        self._G = G
 
     @property
     def size_of_G(self) -> int:
-        return len(self._G) or len(self.S)
+        return len(self._G) if self._G else len(self.S)
 
     @property
     def G(self) -> Iterator[Hypothesis]:
-        """When all else is gone from G, what is left of S is ∅ or nothing."""
-        return map(self._specialiser.hypothesis, self._G) if self._G else iter(self.S)
+        """When no conjunction is left, G equals S: it is ∅ alone, or the space has collapsed."""
+        return map(self._literals.hypothesis, self._G) if self._G else iter(self.S)
+
+
+def minimal_generalisations(s: Hypothesis, d: Ints) -> list[Hypothesis]:
+    """A conjunction has just one: each constraint is loosened only as far as d needs."""
+    return [s.joined(d)]
+
+
+def minimal_specialisations(
+    g: Conjunction, additions: list[int], literals: LiteralIndex
+) -> Iterator[Conjunction]:
+    """g with one literal more, for each of the loosest literals that reject d.
+
+    If d is Rainy and Cold, ⟨?, ?⟩ gives ⟨Sunny, ?⟩, ⟨Cloudy, ?⟩ and ⟨?, Warm⟩.
+    """
+    attribute = literals.attribute
+    constrained = {attribute[literal] for literal in g}
+    for addition in additions:
+        if attribute[addition] not in constrained:
+            yield (*g, addition)
+        elif (h := literals.tightened(g, addition)) is not None:
+            yield h
+
+
+def _require_room(G: list[Conjunction]) -> None:
+    require_at_most(len(G), MAX_MEMBERS, "members of G to hold row by row")
 
 
 def candidate_elimination(problem: Problem) -> Iterator[Boundaries]:
     """The boundaries after each row. The same object is updated, so read it as it comes."""
+    # The rows have a generator of their own so that a bad argument is refused at the call.
     require_problem(problem)
     problem.require_conjunctive("row-by-row candidate elimination")
     return _row_by_row(problem)

@@ -34,7 +34,8 @@ def first_collapse(problem: Problem) -> int:
     def collapsed_after(rows: int) -> bool:
         return is_collapsed(problem.select(slice(rows)))
 
-    # Real tables collapse early, so look near the start first.
+    # A collapse lasts, so it can be found by bisection. Real tables collapse early, so the
+    # upper bound is found by doubling from the start.
     high = 2
     while high < len(problem) and not collapsed_after(high):
         high *= 2

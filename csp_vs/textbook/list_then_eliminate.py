@@ -7,6 +7,7 @@ from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.limits import require_at_most
 
+#: Each hypothesis is an object of a few hundred bytes, so this many take about a gigabyte.
 MAX_HYPOTHESES = 2_000_000
 
 
