@@ -1,1 +1,1 @@
-"""Audits, comparisons and benchmark suites."""
+"""Audits, comparisons and benchmark suites. All three run their work through `harness.py`."""

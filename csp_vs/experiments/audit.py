@@ -1,6 +1,7 @@
 """Testing another learner on seeded tables, and shrinking the first one that it gets wrong."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
@@ -8,7 +9,8 @@ from typing import Any, NamedTuple
 from csp_vs.api.verify import verify
 from csp_vs.checker.verdict import Fault
 from csp_vs.errors import InputError
-from csp_vs.experiments.subjects import Failure, Learner, calling, running
+from csp_vs.experiments.learners import CommandLearner, FunctionLearner, Learner
+from csp_vs.experiments.outcome import Limits
 from csp_vs.formats.claims import parse_claim, read_claim
 from csp_vs.model.kinds.value import Value
 from csp_vs.model.problem import Problem
@@ -24,30 +26,38 @@ _DOMAINS = {
     "Shape": ("Round", "Square", "Flat"),
     "Wind": ("Strong", "Weak", "Calm"),
 }
+#: The chances, one drawn for each table, that a cell is drawn afresh and not copied from the
+#: first positive row. A low one gives near misses, and a high one a general S.
+_CHANGE_CHANCES = (0.3, 0.5, 0.8)
+#: The share of tables with one label flipped, so that collapses are tested too.
+_NOISY_SHARE = 0.25
 
 
-class Table(NamedTuple):
+class Examples(NamedTuple):
+    """A small table of labelled rows, as the learner under audit is given it."""
+
     names: list[str]
     rows: list[list[str]]
     labels: list[bool]
 
     def cells(self, words: Sequence[str]) -> list[list[str]]:
         """The header, then the rows with their labels in these two words."""
-        rows = [[*row, words[not label]] for row, label in zip(self.rows, self.labels)]
+        yes, no = words[0], words[1]
+        rows = [[*row, yes if label else no] for row, label in zip(self.rows, self.labels)]
         return [[*self.names, "Label"], *rows]
 
 
 class Finding(NamedTuple):
     #: "wrong", "crash", "hang" or "unreadable".
     kind: str
-    table: Table
+    table: Examples
     detail: str
     faults: tuple[Fault, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
 class Audit:
-    """ "verified" means that every answer was proved right, which says nothing of other tables."""
+    """The verdict "verified" means that every answer was proved right, on these tables only."""
 
     verdict: str
     tables: int
@@ -57,7 +67,9 @@ class Audit:
     @property
     def table(self) -> list[list[str]] | None:
         """The smallest failing table found, as rows that end in their label."""
-        return self.finding and self.finding.table.cells(self.words)[1:]
+        if self.finding is None:
+            return None
+        return self.finding.table.cells(self.words)[1:]
 
     def to_json(self) -> dict[str, Any]:
         data = {"verdict": self.verdict, "tables": self.tables, "table": self.table}
@@ -95,13 +107,22 @@ def audit(
     if tables < 1 or len(set(labels)) != 2:
         raise InputError("an audit needs at least one table, and two different labels")
     random = Random(seed)
-    subject = calling(learner, timeout) if callable(learner) else running(learner, timeout)
-    with subject as ask, progress("auditing", "tables", tables) as advance:
+    audited: CommandLearner | FunctionLearner
+    if callable(learner):
+        audited = FunctionLearner(learner, Limits(timeout))
+    else:
+        audited = CommandLearner(learner, Limits(timeout))
 
-        def judge(table: Table) -> Finding | None:
-            text = csv_text(table.cells(labels)[not header :])
-            return _judge(table, lambda: ask(table.rows, table.labels, text))
+    def judge(table: Examples) -> Finding | None:
+        cells = table.cells(labels)
+        outcome = audited.ask(table.rows, table.labels, csv_text(cells if header else cells[1:]))
+        if outcome.status == "timeout":
+            return Finding("hang", table, f"it hangs: no answer in {timeout:g} s")
+        if outcome.status != "ok":
+            return Finding("crash", table, f"{audited.crashes} {outcome.message}")
+        return _judge_answer(table, outcome.value)
 
+    with closing(audited), progress("auditing", "tables", tables) as advance:
         for number in range(1, tables + 1):
             if finding := judge(_random_table(random)):
                 return Audit("refuted", number, _shrunk(finding, judge), labels)
@@ -109,13 +130,9 @@ def audit(
     return Audit("verified", tables)
 
 
-def _judge(table: Table, answer: Callable[[], object]) -> Finding | None:
+def _judge_answer(table: Examples, said: object) -> Finding | None:
     attributes = [Value(name, [], declared=False) for name in table.names]
     problem = Problem.of(attributes, table.rows, table.labels)
-    try:
-        said = answer()
-    except Failure as failure:
-        return Finding(failure.kind, table, str(failure))
     try:
         claim = parse_claim(said, problem) if isinstance(said, str) else read_claim(said, problem)
     except InputError as error:
@@ -127,28 +144,28 @@ def _judge(table: Table, answer: Callable[[], object]) -> Finding | None:
     return None if verdict else Finding("wrong", table, detail or verdict.reason, verdict.faults)
 
 
-def _random_table(random: Random) -> Table:
+def _random_table(random: Random) -> Examples:
     """Always with a positive row: without one, G depends on domains that a table cannot state.
 
     Negatives are near misses, since those give G many members with several constraints.
     """
     names = list(_DOMAINS)[: random.randint(2, len(_DOMAINS))]
     domains = [_DOMAINS[name][: random.randint(2, 3)] for name in names]
-    seed = [random.choice(domain) for domain in domains]
+    positive = [random.choice(domain) for domain in domains]
     concept = random.sample(range(len(names)), random.randint(1, len(names)))
-    rows, drift = [seed], random.choice([0.3, 0.5, 0.8])
+    change = random.choice(_CHANGE_CHANCES)
+    rows = [positive]
     for _ in range(random.randint(1, 7)):
-        rows.append(
-            [random.choice(d) if random.random() < drift else v for v, d in zip(seed, domains)]
-        )
-    labels = [all(row[at] == seed[at] for at in concept) for row in rows]
-    if random.random() < 0.25:
+        cells = zip(positive, domains)
+        rows.append([random.choice(d) if random.random() < change else v for v, d in cells])
+    labels = [all(row[at] == positive[at] for at in concept) for row in rows]
+    if random.random() < _NOISY_SHARE:
         labels[-1] = not labels[-1]
     order = random.sample(range(len(rows)), len(rows))
-    return Table(names, [rows[at] for at in order], [labels[at] for at in order])
+    return Examples(names, [rows[at] for at in order], [labels[at] for at in order])
 
 
-def _shrunk(finding: Finding, judge: Callable[[Table], Finding | None]) -> Finding:
+def _shrunk(finding: Finding, judge: Callable[[Examples], Finding | None]) -> Finding:
     """Until no row or column can go without the same kind of failure going too."""
     while True:
         findings = map(judge, _smaller(finding.table))
@@ -158,14 +175,19 @@ def _shrunk(finding: Finding, judge: Callable[[Table], Finding | None]) -> Findi
         finding = smaller
 
 
-def _smaller(table: Table) -> Iterator[Table]:
-    """First the big cuts, which spare a learner that hangs many runs."""
+def _smaller(table: Examples) -> Iterator[Examples]:
+    """The table with fewer rows, one of them still positive, and then with fewer columns."""
     names, rows, labels = table
-    first = labels.index(True)
-    cuts = [[first], *([r for r in range(len(rows)) if r != gone] for gone in range(len(rows)))]
-    for kept in cuts:
-        if len(kept) < len(rows) and any(labels[r] for r in kept):
-            yield Table(names, [rows[r] for r in kept], [labels[r] for r in kept])
-    cuts = [[0], *([c for c in range(len(names)) if c != gone] for gone in range(len(names)))]
-    for kept in cuts if len(names) > 1 else []:
-        yield Table([names[c] for c in kept], [[row[c] for c in kept] for row in rows], labels)
+    for kept in _subsets(len(rows), alone=labels.index(True)):
+        if any(labels[r] for r in kept):
+            yield Examples(names, [rows[r] for r in kept], [labels[r] for r in kept])
+    for kept in _subsets(len(names), alone=0):
+        yield Examples([names[c] for c in kept], [[row[c] for c in kept] for row in rows], labels)
+
+
+def _subsets(count: int, alone: int) -> Iterator[list[int]]:
+    """One index alone, then all but one. The big cut spares a learner that hangs many runs."""
+    if count > 1:
+        yield [alone]
+        for dropped in range(count):
+            yield [index for index in range(count) if index != dropped]

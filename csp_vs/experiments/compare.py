@@ -1,24 +1,26 @@
 """Representations side by side on one problem."""
 
-import json
-import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from csp_vs import representations
 from csp_vs.errors import InputError
 from csp_vs.experiments.bench.standings import duration
-from csp_vs.experiments.bench.task import START_SECONDS, Record, failure
-from csp_vs.experiments.operations import OPERATIONS
+from csp_vs.experiments.harness import PythonProcess
+from csp_vs.experiments.operations import OPERATIONS, describe, perform, start
+from csp_vs.experiments.outcome import START_SECONDS, Limits, Outcome, Record
 from csp_vs.formats.stored import problem_to_json
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.render.text import columns
 from csp_vs.runtime.budget import cores
-from csp_vs.runtime.command import run_command
 from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import mention, printable
 
+#: A representation that blows up is stopped well before it troubles an ordinary laptop.
 _MEMORY_BYTES = 4_000_000_000
 
 
@@ -71,7 +73,9 @@ class Comparison:
         for operation in self.disagreements:
             answers = "; ".join(f"{name}: {x}" for name, x in self._answers(operation).items())
             lines.append(printable(f"DISAGREE on {operation}: {answers}"))
-        return "\n".join(lines + ["all answers given agree"] * self.agree)
+        if self.agree:
+            lines.append("all answers given agree")
+        return "\n".join(lines)
 
 
 def compare(
@@ -81,22 +85,47 @@ def compare(
     require_problem(problem)
     problem.require_conjunctive("comparing representations")
     known = representations.names()
-    for name in set(only or ()) - set(known):
-        raise InputError(f"unknown representation {mention(name)}: choose from {', '.join(known)}")
-    task = {"problem": problem_to_json(problem), "seconds": timeout, "seed": seed}
-    task["cores"] = cores()
-    results = {}
-    with progress("comparing", "representations", len(only or known)) as advance:
-        for name in only or known:
-            run = run_command(
-                [sys.executable, "-P", "-m", "csp_vs.experiments.operations"],
-                timeout * len(OPERATIONS) + START_SECONDS,
-                _MEMORY_BYTES,
-                json.dumps({**task, "name": name}).encode(),
-            )
-            outcomes = [json.loads(line) for line in run.output.split(b"\n")[:-1]]
-            outcomes += [stopped] if (stopped := failure(run)) else []
-            outcomes += [{"status": "not run"}] * len(OPERATIONS)
-            results[name] = dict(zip(OPERATIONS, outcomes))
+    chosen = only or known
+    for name in chosen:
+        if name not in known:
+            choices = ", ".join(known)
+            raise InputError(f"unknown representation {mention(name)}: choose from {choices}")
+    stored_problem = problem_to_json(problem)
+    results: dict[str, dict[str, Record]] = {}
+    with progress("comparing", "representations", len(chosen)) as advance:
+        for name in chosen:
+            results[name] = {operation: {"status": "not run"} for operation in OPERATIONS}
+            with closing(PythonProcess()) as process:
+                setup = partial(start, name, stored_problem, seed)
+                results[name].update(_measure(process, setup, timeout))
             advance(1)
     return Comparison(results)
+
+
+def _measure(
+    process: PythonProcess, setup: Callable[[], None], timeout: float
+) -> Iterator[tuple[str, Record]]:
+    """Each operation and its record, until the rows cannot be added or the process is lost."""
+    # Operations keep to their own timeouts. This deadline is for one that never looks at the clock.
+    deadline = time.monotonic() + timeout * len(OPERATIONS) + START_SECONDS
+
+    def call(function: Callable[[], object]) -> Outcome:
+        return process.call(function, Limits(deadline - time.monotonic(), _MEMORY_BYTES))
+
+    started = call(setup)
+    if started.status != "ok":
+        yield "add", started.failure()
+        return
+    bytes_at_start = process.resident_bytes()
+    for operation in OPERATIONS:
+        performed = call(partial(perform, operation, timeout, cores()))
+        if performed.status != "ok":
+            yield operation, performed.failure()
+            return
+        record = performed.value | {"peak_bytes": max(0, performed.peak_bytes - bytes_at_start)}
+        if record["status"] == "ok":
+            described = call(partial(describe, operation))
+            record |= described.value if described.status == "ok" else described.failure()
+        yield operation, record
+        if not process.is_alive or (operation == "add" and record["status"] != "ok"):
+            return

@@ -63,7 +63,8 @@ def planted(
     generator = np.random.default_rng(seed)
     cells = generator.integers(values, size=(rows, attributes))
     chosen = generator.choice(attributes, constraints, replace=False)
-    cells[::10, chosen] = wanted = generator.integers(values, size=constraints)
+    wanted = generator.integers(values, size=constraints)
+    cells[::10, chosen] = wanted
     return _table(cells, (cells[:, chosen] == wanted).all(axis=1), [values] * attributes, kind)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from csp_vs.api.learn import learn
 from csp_vs.errors import Collapsed, TooLarge, Undecided
-from csp_vs.experiments.bench.task import Record
+from csp_vs.experiments.outcome import Record
 from csp_vs.model.kinds import recast
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.render.text import columns
@@ -19,7 +19,10 @@ from csp_vs.runtime.progress import progress
 from csp_vs.space.disjunctive import DnfSpace
 from csp_vs.text.messages import digits
 
+#: The customary split, which leaves most rows to learn from.
 HELD_OUT_SHARE = 0.3
+#: A longer number is shown with an exponent, so that the table fits a terminal.
+_MOST_DIGITS = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +36,7 @@ class LanguageComparison:
 
     def __repr__(self) -> str:
         def size(text: str | None) -> str:
-            if text is None or len(text) < 13:
+            if text is None or len(text) <= _MOST_DIGITS:
                 return text or "–"
             return f"{text[0]}.{text[1]}e{len(text) - 1}"
 
@@ -66,9 +69,8 @@ def compare_languages(
         require_problem(test)
     training = np.ones(len(problem), np.bool_)
     if test is None:
-        training[Random(seed).sample(range(len(problem)), round(HELD_OUT_SHARE * len(problem)))] = (
-            False
-        )
+        held_out = Random(seed).sample(range(len(problem)), round(HELD_OUT_SHARE * len(problem)))
+        training[held_out] = False
         test = problem.select(~training)
     variants, results = dict(_variants(problem)), []
     with progress("comparing", "languages", len(variants)) as advance:
@@ -85,10 +87,8 @@ def _variants(problem: Problem) -> Iterator[tuple[str, Problem]]:
     for kind in ("set", "interval"):
         attributes = tuple(recast(attribute, kind) for attribute in problem.language)
         if attributes != problem.attributes:
-            yield (
-                kind + " for value" * (len(kinds) > 1),
-                plain.over(replace(problem.language, attributes=attributes)),
-            )
+            name = f"{kind} for value" if len(kinds) > 1 else kind
+            yield name, plain.over(replace(problem.language, attributes=attributes))
     fixed = problem.terms if isinstance(problem.terms, int) else 2
     yield f"{fixed}-term DNF", replace(problem, terms=fixed)
     yield "fewest-term DNF", replace(problem, terms="min")

@@ -1,21 +1,16 @@
-"""Timing every operation of one representation. `compare` runs this in a process of its own."""
+"""The operations that `compare` times on a representation, in that one's own process."""
 
 import hashlib
-import json
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from itertools import islice
 from random import Random
-from threading import Event, Thread
 from typing import Any
 
 import numpy as np
-import psutil
 
 from csp_vs.errors import Collapsed
-from csp_vs.experiments.bench.jobs import failure_status
+from csp_vs.experiments.outcome import Record, status_of
 from csp_vs.formats.stored import problem_from_json
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
@@ -26,23 +21,28 @@ from csp_vs.runtime.limits import require_at_most
 from csp_vs.text.messages import counted, digits
 
 OPERATIONS = ("add", "collapsed", "converged", "membership", "classify", "count", "S", "G")
+#: A boundary is held whole to be sorted and hashed, which must fit the memory limit.
 MAX_COMPARED = 500_000
+#: Enough questions to show a disagreement, and few enough for the slowest representation.
 _PROBES = 30
+#: The chance that a probe's cell is drawn afresh. Wholly random instances are nearly all negative.
+_CHANGE = 0.2
 
 
 def _probes(problem: Problem, random: Random) -> tuple[list[Ints], list[Hypothesis]]:
     """Instances near the rows, and hypotheses near S, where the answers differ most."""
-    language, instances, hypotheses = problem.language, [], [problem.language.empty]
-    floor = language.empty
+    language = problem.language
+    s = language.empty
     for row in problem.positives:
-        floor = floor.joined(row)
+        s = s.joined(row)
+    instances, hypotheses = [], [language.empty]
     for _ in range(_PROBES):
         fresh = [random.randrange(attribute.size) for attribute in language]
         row = random.choice(problem.points).tolist() if len(problem) else fresh
-        instances.append(
-            np.array([new if random.random() < 0.2 else old for old, new in zip(row, fresh)])
-        )
-        hypotheses += [floor.joined(instances[-1]), language.empty.joined(instances[-1])]
+        cells = [new if random.random() < _CHANGE else old for old, new in zip(row, fresh)]
+        instance = np.array(cells)
+        instances.append(instance)
+        hypotheses += [s.joined(instance), language.empty.joined(instance)]
     return instances, hypotheses
 
 
@@ -61,8 +61,10 @@ def _listed(members: Iterable[Hypothesis]) -> list[Hypothesis]:
 
 def _summary(answer: Any) -> Any:
     """The answer, or something short that differs whenever the answers do."""
-    if not isinstance(answer, list):
-        return answer if answer is None or isinstance(answer, bool) else digits(answer)
+    if answer is None or isinstance(answer, bool):
+        return answer
+    if isinstance(answer, int):
+        return digits(answer)
     if all(isinstance(member, Hypothesis) for member in answer):
         keys = sorted(
             (h.is_empty, [(at, hex(c)) for at, c in h.constraints.items()]) for h in answer
@@ -78,66 +80,57 @@ def _classify(held: Representation, instance: Ints) -> str:
         return "collapsed"
 
 
-@contextmanager
-def _measured(result: dict[str, Any], baseline: int) -> Iterator[None]:
-    """Time, and the peak of resident memory above the baseline, sampled every few milliseconds."""
-    process, stop, peak = psutil.Process(), Event(), [baseline]
+class _Session:
+    """One representation of one problem, from operation to operation."""
 
-    def watch() -> None:
-        while not stop.wait(0.005):
-            peak[0] = max(peak[0], process.memory_info().rss)
+    def __init__(self, name: str, problem: Problem, seed: int) -> None:
+        self._class, self._problem = representation_named(name), problem
+        instances, hypotheses = _probes(problem, Random(seed))
+        self.answer: object = None
+        self.operations: dict[str, Callable[[], object]] = {
+            "add": self._add,
+            "collapsed": lambda: bool(self.held.collapsed()),
+            "converged": lambda: bool(self.held.converged()),
+            "membership": lambda: [bool(self.held.contains(h)) for h in hypotheses],
+            "classify": lambda: [_classify(self.held, instance) for instance in instances],
+            "count": lambda: int(self.held.count()),
+            "S": lambda: _listed(self.held.S()),
+            "G": lambda: _listed(self.held.G()),
+        }
 
-    Thread(target=watch, daemon=True).start()
-    started = time.perf_counter()
-    try:
-        yield
-    finally:
-        result["seconds"] = time.perf_counter() - started
-        stop.set()
-        result["peak_bytes"] = max(peak[0], process.memory_info().rss) - baseline
-
-
-def measure(name: str, problem: Problem, seconds: float, seed: int) -> Iterator[dict[str, Any]]:
-    cls, (instances, hypotheses) = representation_named(name), _probes(problem, Random(seed))
-    held: list[Representation] = []
-
-    def add() -> None:
-        held.append(cls(problem.language))
-        for instance, label in zip(problem.points, problem.labels.tolist()):
+    def _add(self) -> None:
+        self.held: Representation = self._class(self._problem.language)
+        for instance, label in zip(self._problem.points, self._problem.labels.tolist()):
             check_time()
-            held[0].add(instance, label)
-
-    operations: tuple[Callable[[], object], ...] = (
-        add,
-        lambda: bool(held[0].collapsed()),
-        lambda: bool(held[0].converged()),
-        lambda: [bool(held[0].contains(hypothesis)) for hypothesis in hypotheses],
-        lambda: [_classify(held[0], instance) for instance in instances],
-        lambda: int(held[0].count()),
-        lambda: _listed(held[0].S()),
-        lambda: _listed(held[0].G()),
-    )
-    baseline = psutil.Process().memory_info().rss
-    for operation, perform in zip(OPERATIONS, operations):
-        result: dict[str, Any] = {"operation": operation, "status": "ok"}
-        with budget(seconds):
-            try:
-                with _measured(result, baseline):
-                    answer = perform()
-                result["answer"] = _summary(answer)
-                if perform is add:
-                    result |= {"stored_size": int(held[0].stored_size()), "unit": cls.unit}
-            except Exception as error:
-                result |= {"status": failure_status(error), "message": str(error)}
-        yield result
-        if perform is add and "answer" not in result:
-            return
+            self.held.add(instance, label)
 
 
-if __name__ == "__main__":
-    task = json.load(sys.stdin)
-    results, sys.stdout = sys.stdout, sys.stderr  # What a representation prints is not a result.
-    problem = problem_from_json(task["problem"])
-    with budget(jobs=task["cores"]):
-        for outcome in measure(task["name"], problem, task["seconds"], task["seed"]):
-            print(json.dumps(outcome), file=results, flush=True)
+#: A representation cannot be pickled, so it stays here between the calls below.
+_session: _Session
+
+
+def start(name: str, stored_problem: dict[str, Any], seed: int) -> None:
+    global _session
+    _session = _Session(name, problem_from_json(stored_problem), seed)
+
+
+def perform(operation: str, seconds: float, cores: int) -> Record:
+    """The operation's status and time. Its answer is left for `describe`."""
+    record: Record = {"operation": operation, "status": "ok"}
+    with budget(seconds, cores):
+        started = time.perf_counter()
+        try:
+            _session.answer = _session.operations[operation]()
+        except Exception as error:
+            record |= {"status": status_of(error), "message": str(error)}
+        record["seconds"] = time.perf_counter() - started
+    return record
+
+
+def describe(operation: str) -> Record:
+    """A call of its own, so that the memory that it takes is not put down to the operation."""
+    record = {"answer": _summary(_session.answer)}
+    _session.answer = None
+    if operation == "add":
+        record |= {"stored_size": int(_session.held.stored_size()), "unit": _session.held.unit}
+    return record

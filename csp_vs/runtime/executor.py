@@ -16,7 +16,10 @@ from csp_vs.text.messages import mention
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+#: A scheduler that is up answers at once, so a wrong address should not take long to report.
 _CONNECT_SECONDS = 10
+#: While results wait for a slow one that comes before them, the workers need more to do.
+_ORDERED_TASKS_PER_WORKER = 4
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,11 @@ class Workers:
             yield from map(function, items)
             return
         running: deque[Future[Result]] = deque()
+        most_running = self.count * (_ORDERED_TASKS_PER_WORKER if ordered else 1)
         try:
             for item in items:
                 running.append(self.executor.submit(function, item))
-                if len(running) >= (4 if ordered else 1) * self.count:
+                if len(running) >= most_running:
                     yield _next_result(running, ordered)
             while running:
                 yield _next_result(running, ordered)
@@ -52,6 +56,7 @@ def _next_result(running: deque[Future[Result]], ordered: bool) -> Result:
         check_time()
     future = done.pop()
     running.remove(future)
+    # Dask is optional, so its exceptions are known by their module and not by their class.
     if future.cancelled() or type(future.exception()).__module__.startswith("distributed"):
         raise Undecided("the workers were lost before the work was done")
     return future.result()

@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any, NoReturn, TypeVar
@@ -22,27 +23,39 @@ from csp_vs.errors import Undecided
 Result = TypeVar("Result")
 
 
-class Worker:
-    """Calls and their outcomes travel, pickled, on the worker's standard input and output."""
+#: The child takes its module search path from its arguments, before it imports anything.
+_START = f"""
+import sys
+sys.path[:] = sys.argv[1:]
+del sys.argv[1:]
+from {__name__} import serve
+serve()
+"""
 
-    def __init__(self) -> None:
-        # It finds modules just where we do. Idle BLAS threads would take cores from the others.
-        settings = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        settings["OPENBLAS_NUM_THREADS"] = "1"
+
+class Worker:
+    """Calls and their outcomes travel, pickled, on the worker's standard input and output.
+
+    What it prints goes to `output`, or else to our standard error.
+    """
+
+    def __init__(self, output: IO[bytes] | None = None) -> None:
         # In a session of its own, it never sees the terminal's Ctrl-C: stopping it is up to us.
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+        # Idle BLAS threads would take cores from the other workers.
+        self.process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *_search_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | settings,
+            stderr=output,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             start_new_session=True,
         )
 
     def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         message = cloudpickle.dumps((function, arguments))
         try:
-            _send(self._process.stdin, message)
-            reply = pickle.load(self._process.stdout)
+            _send(self.process.stdin, message)
+            reply = pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             raise Undecided("a worker was lost before its work was done") from None
         error, result = pickle.loads(reply)
@@ -52,23 +65,43 @@ class Worker:
 
     def kill(self) -> None:
         """Safe while another thread is in `call`, which then raises `Undecided`."""
-        if os.name == "posix":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
+        kill_group(self.process)
 
     def close(self) -> None:
         self.kill()
-        with suppress(OSError), self._process:
+        # Leaving the block closes the pipes, which may be broken, and waits for the process.
+        with suppress(OSError), self.process:
             pass
 
 
+def kill_group(process: subprocess.Popen[bytes]) -> None:
+    """Kill a process that has a session of its own, and all that it started."""
+    if os.name == "posix":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+
+
+def _search_path() -> list[str]:
+    """Where we find modules, but with the current folder last, unless this package is in it.
+
+    A user's own kinds and functions are still found there, and a stray `random.py` is not.
+    """
+    folders = [os.path.realpath(folder) for folder in sys.path]
+    current = os.path.realpath(os.curdir)
+    if Path(current) == Path(__file__).resolve().parents[2]:
+        return folders
+    return sorted(folders, key=lambda folder: folder == current)
+
+
 def _send(pipe: IO[bytes], message: bytes) -> None:
+    """Pickling the bytes again frames them, so a message that fails to load spoils no other."""
     pickle.dump(message, pipe)
     pipe.flush()
 
 
-def _serve() -> NoReturn:
+def serve() -> NoReturn:
+    """The worker's whole life."""
     # What a function prints or reads must not mix with the messages.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -92,7 +125,3 @@ def _serve() -> NoReturn:
             reply = cloudpickle.dumps((error, None))
         with suppress(BrokenPipeError):
             _send(replies, reply)
-
-
-if __name__ == "__main__":
-    _serve()

@@ -1,30 +1,47 @@
 """What our own contestants do."""
 
-import json
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from csp_vs.api.learn import learn
 from csp_vs.api.verify import learned_claim, verify
 from csp_vs.checker.formulas import unclaimed_in
 from csp_vs.checker.inspection import Inspection
 from csp_vs.checker.partition import Cube, Part
-from csp_vs.errors import CspVsError, TooLarge, Undecided, Unsupported
+from csp_vs.errors import CspVsError, Undecided, Unsupported
+from csp_vs.experiments.outcome import Record, status_of
 from csp_vs.formats.reader import read
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.solver import Solver
 from csp_vs.representations import representation_named
-from csp_vs.runtime.budget import budget, check_time, seconds_left
+from csp_vs.runtime.budget import budget, check_time
 from csp_vs.text.messages import digits
 
 LIBRARY = "csp-vs"
 SOLVER_CONTESTANTS = ("sat", "one-formula")
 #: A run longer than this is not repeated: noise no longer matters.
 REPEAT_BELOW_SECONDS = 3
+#: A run this long counts even if it had to import and compile, which is then a small part of it.
+_WARM_UP_BELOW_SECONDS = 5 * REPEAT_BELOW_SECONDS
+#: The size of G is recorded at no more rows than a plot can show.
 _GROWTH_POINTS = 500
+
+
+class Request(NamedTuple):
+    """All that the process of one of our contestants is told."""
+
+    file: str
+    #: Keywords for `read`.
+    options: dict[str, Any]
+    job: str
+    #: As in `Contestant`.
+    run: str
+    cores: int | None
+    seconds: float
+    repeats: int
 
 
 def _listed(problem: Problem) -> int:
@@ -59,15 +76,18 @@ def _one_formula(problem: Problem, solver: str) -> int:
     return inspection.claim.G_size
 
 
-def _by_representation(name: str, job: str, problem: Problem, extra: dict[str, Any]) -> int:
+def _by_representation(name: str, job: str, problem: Problem, extra: Record) -> int:
     problem.require_conjunctive("a representation")
-    held, step = representation_named(name)(problem.language), len(problem) // _GROWTH_POINTS + 1
-    growth = extra["growth"] = []
+    held = representation_named(name)(problem.language)
+    step = len(problem) // _GROWTH_POINTS + 1
+    # It is filled in place, so that a run which fails still shows how G grew until then.
+    extra["growth"] = []
     for row, (instance, label) in enumerate(zip(problem.points, problem.labels.tolist()), 1):
         check_time()
         held.add(instance, label)
         if name == "boundaries" and (row - 1) % step == 0:
-            growth.append([row, max(0, held.stored_size() - 1)])
+            # One of the stored members is S, unless the space has collapsed.
+            extra["growth"].append([row, max(0, held.stored_size() - 1)])
     extra["stored_size"] = held.stored_size()
     if job == "count":
         return held.count()
@@ -77,43 +97,31 @@ def _by_representation(name: str, job: str, problem: Problem, extra: dict[str, A
     return sum(1 for _ in G)
 
 
-def _answer(task: dict[str, Any], extra: dict[str, Any]) -> int:
-    problem, job = read(task["file"], **task["options"]), task["job"]
-    how, _, solver = task["run"].partition(":")
+def _answer(request: Request, extra: Record) -> int:
+    problem, job = read(request.file, **request.options), request.job
+    how, _, solver = request.run.partition(":")
     if how == LIBRARY:
         return JOBS[job](problem)
     if (how in SOLVER_CONTESTANTS) != (job == "verify"):
-        raise Unsupported(f"{task['run']} does not do the job {job}")
+        raise Unsupported(f"{request.run} does not do the job {job}")
     if how in SOLVER_CONTESTANTS:
-        return (_verified if how == "sat" else _one_formula)(problem, solver)
+        return _verified(problem, solver) if how == "sat" else _one_formula(problem, solver)
     return _by_representation(how, job, problem, extra)
 
 
-def failure_status(error: BaseException) -> str:
-    if isinstance(error, MemoryError):
-        return "memory"
-    if isinstance(error, Undecided | TooLarge):
-        return "timeout" if seconds_left() <= 0 else "out of room"
-    return "unsupported" if isinstance(error, Unsupported) else "crash"
-
-
-def perform(task: dict[str, Any]) -> dict[str, Any]:
+def perform(request: Request) -> Record:
     """Reading is timed. Imports and compiling are not: a run that loads numba is run again."""
-    extra: dict[str, Any] = {}
+    extra: Record = {}
     times: list[float] = []
-    while len(times) < task["repeats"] and min(times, default=0) < REPEAT_BELOW_SECONDS:
+    while len(times) < request.repeats and min(times, default=0) < REPEAT_BELOW_SECONDS:
         modules = len(sys.modules)
-        with budget(task["seconds"], task["cores"]):
+        with budget(request.seconds, request.cores):
             started = time.perf_counter()
             try:
-                answer = _answer(task, extra)
+                answer = _answer(request, extra)
             except (CspVsError, MemoryError) as error:
-                return {"status": failure_status(error), "message": str(error), **extra}
+                return {"status": status_of(error), "message": str(error), **extra}
             seconds = time.perf_counter() - started
-        if len(sys.modules) == modules or seconds > 5 * REPEAT_BELOW_SECONDS:
+        if len(sys.modules) == modules or seconds > _WARM_UP_BELOW_SECONDS:
             times.append(seconds)
     return {"status": "ok", "seconds": min(times), "answer": digits(answer), **extra}
-
-
-if __name__ == "__main__":
-    print("\n" + json.dumps(perform(json.load(sys.stdin))))

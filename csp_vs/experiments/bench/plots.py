@@ -14,7 +14,10 @@ Lines = Mapping[str, Sequence[tuple[float, float]]]
 #: Okabe and Ito's palette, with markers, so that no line is told apart by colour alone.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS = "osD^vPX*"
-_MOST_GROWTH_LINES = 7
+#: Growth lines have no markers, so there can be only one of each colour.
+_MOST_GROWTH_LINES = len(_COLOURS)
+#: A legend with a longer name has room for only one column.
+_LONG_NAME = 36
 
 
 def figures(standings: Standings) -> Iterator[str]:
@@ -84,7 +87,9 @@ def plot(title: str, x: str, y: str, lines: Lines, order: list[str], marked: boo
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(color="#e5e7eb")
         axes.spines[["top", "right"]].set_visible(False)
-        columns = 1 if max(map(len, drawn), default=0) > 36 else 2 if not marked else 3
+        columns = 3 if marked else 2
+        if any(len(name) > _LONG_NAME for name in drawn):
+            columns = 1
         figure.legend(
             drawn.values(), drawn, loc="outside lower center", ncols=columns, frameon=False
         )

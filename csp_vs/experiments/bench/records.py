@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from csp_vs.errors import InputError
-from csp_vs.experiments.bench.task import Record
+from csp_vs.experiments.outcome import Record
 
 FORMAT = 1
 #: How each record starts. It tells a line that was cut short from somebody else's text.

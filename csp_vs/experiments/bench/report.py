@@ -7,7 +7,7 @@ from pathlib import Path
 
 from csp_vs.errors import InputError
 from csp_vs.experiments.bench.plots import figures
-from csp_vs.experiments.bench.standings import Standings, Table
+from csp_vs.experiments.bench.standings import Standings, TextRows
 from csp_vs.render import latex
 from csp_vs.render.spreadsheet import csv_text
 from csp_vs.runtime.files import write_text
@@ -95,7 +95,7 @@ def _machine(record: dict[str, dict[str, float]]) -> str:
     return f"{processor}, {memory}, {hardware['system']}; {versions}"
 
 
-def _table(table: Table) -> str:
+def _table(table: TextRows) -> str:
     rows = (
         "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>\n"
         for tag, row in zip(["th"] + ["td"] * len(table), table)

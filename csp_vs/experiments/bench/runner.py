@@ -18,7 +18,8 @@ from csp_vs.experiments.bench import records
 from csp_vs.experiments.bench.report import require_only_ours, write_reports
 from csp_vs.experiments.bench.standings import Standings
 from csp_vs.experiments.bench.suite import Case, Contestant, Group, read_suite, unset
-from csp_vs.experiments.bench.task import Record, Task, run_task
+from csp_vs.experiments.bench.task import Task, run_task
+from csp_vs.experiments.outcome import Record
 from csp_vs.formats.reader import read
 from csp_vs.formats.source import located
 from csp_vs.runtime import executor
@@ -89,10 +90,10 @@ def _runnable(group: Group, timeout: float | None) -> Group:
     """The group without whatever needs a setting that was not given."""
 
     def is_set(name: str, texts: list[str]) -> bool:
-        for setting in unset(texts)[:1]:
-            _log.warning(f"skipping {mention(name)}: it needs --set {setting}=PATH")
-            return False
-        return True
+        missing = unset(texts)
+        if missing:
+            _log.warning(f"skipping {mention(name)}: it needs --set {missing[0]}=PATH")
+        return not missing
 
     problems = [c for c in group.problems if is_set(c.name, [c.parameters.get("file", "")])]
     contestants = [c for c in group.contestants if is_set(c.name, c.command)]

@@ -7,19 +7,20 @@ from statistics import geometric_mean, mean
 from typing import Any
 
 from csp_vs.experiments.bench.suite import Group
-from csp_vs.experiments.bench.task import Record
+from csp_vs.experiments.outcome import Record
 
-Table = list[list[str]]
+#: A header and the rows below it, as they are shown.
+TextRows = list[list[str]]
+#: Of a longer answer only the length is shown, so that the table fits a terminal.
+_MOST_DIGITS = 12
 
 
 def duration(seconds: float) -> str:
-    return (
-        f"{seconds:.0f} s"
-        if seconds >= 100
-        else f"{seconds:#.3g} s"
-        if seconds >= 1
-        else f"{1000 * seconds:.3g} ms"
-    )
+    if seconds >= 100:
+        return f"{seconds:.0f} s"
+    if seconds >= 1:
+        return f"{seconds:#.3g} s"
+    return f"{1000 * seconds:.3g} ms"
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,8 @@ class Standings:
     @property
     def ranked(self) -> list[str]:
         """Best PAR-2 first. One wrong or disputed answer keeps a contestant out."""
-        honest = [name for name in self.contestants if not self._count(name, "wrong", "disputed")]
-        return sorted(honest, key=self.par2)
+        right = [name for name in self.contestants if not self._count(name, "wrong", "disputed")]
+        return sorted(right, key=self.par2)
 
     def seconds(self, problem: str, contestant: str) -> float | None:
         record = self.records[problem, contestant]
@@ -94,10 +95,11 @@ class Standings:
     def ratio(self, problem: str, contestant: str) -> float | None:
         """How many times faster than the baseline."""
         base, own = self._baseline_seconds(problem), self.seconds(problem, contestant)
-        counts = base and own and base > self.group.above and contestant in self.ranked
-        return base / own if counts and base and own else None
+        if not base or not own or base <= self.group.above or contestant not in self.ranked:
+            return None
+        return base / own
 
-    def ranking(self) -> Table:
+    def ranking(self) -> TextRows:
         versus = f"speed-up over {' or '.join(self.baseline) or 'nobody'}"
         rows = [["contestant", "solved", "PAR-2", versus, "least", "peak memory"]]
         for name in [*self.ranked, *(name for name in self.contestants if name not in self.ranked)]:
@@ -113,7 +115,7 @@ class Standings:
             rows.append([name, solved, score, *shown, f"{peak / 1e6:,.0f} MB"])
         return rows
 
-    def times(self) -> Table:
+    def times(self) -> TextRows:
         rows = [["problem", "answer", *self.contestants]]
         for problem in self.problems:
             answer, cells = self.answers[problem] or "", []
@@ -123,7 +125,9 @@ class Standings:
                 cells.append(
                     self.records[problem, name]["status"] if time is None else duration(time) + gain
                 )
-            rows.append([problem, answer if len(answer) < 13 else f"{len(answer)} digits", *cells])
+            if len(answer) > _MOST_DIGITS:
+                answer = f"{len(answer)} digits"
+            rows.append([problem, answer, *cells])
         return rows
 
     def to_json(self) -> dict[str, Any]:

@@ -124,9 +124,8 @@ def _group(
         raise InputError("a group needs `contestants`, and `problems` with different names")
     if group.job not in JOBS and any(contestant.run for contestant in group.contestants):
         raise InputError(f"unknown job {mention(group.job)}: choose from {', '.join(JOBS)}")
-    if min(group.seconds, group.memory_mb, group.repeats) <= 0 or not set(group.baseline) <= set(
-        names
-    ):
+    lowest_limit = min(group.seconds, group.memory_mb, group.repeats)
+    if lowest_limit <= 0 or not set(group.baseline) <= set(names):
         raise InputError("limits must be above 0, and each baseline must be a contestant")
     return group
 
@@ -137,7 +136,7 @@ def _contestant(name: str, programs: dict[str, Any], values: dict[str, str]) -> 
         raise InputError(f"the command of {mention(name)} must be a list of words")
     entry["command"] = [filled(word, values) for word in entry.get("command", [])]
     contestant = Contestant(name, **entry)
-    if re.compile(contestant.answer).groups < bool(contestant.answer):
+    if contestant.answer and not re.compile(contestant.answer).groups:
         raise InputError(f"the answer pattern of {mention(name)} needs a group in parentheses")
     how, _, solver = contestant.run.partition(":")
     if how in SOLVER_CONTESTANTS:
@@ -167,11 +166,6 @@ def _cases(entry: Any, values: dict[str, str], folder: Path) -> Iterator[Case]:
         if swept and isinstance(parameters[swept], int):
             others = (word for key, word in words.items() if key not in (swept, "seed"))
             curve = (" ".join([title, *others, f"by {swept}"]), parameters[swept])
-        yield Case(
-            name
-            if name and chosen == tuple(table.values())
-            else " ".join([title, *words.values()]),
-            parameters,
-            expected,
-            curve,
-        )
+        is_only_one = chosen == tuple(table.values())
+        full_name = name if name and is_only_one else " ".join([title, *words.values()])
+        yield Case(full_name, parameters, expected, curve)

@@ -1,27 +1,28 @@
 """One contestant on one problem, in a process of its own. A task carries its files with it."""
 
-import json
 import os
 import platform
 import re
 import sys
 import tempfile
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
+import psutil
+
 from csp_vs.errors import InputError
-from csp_vs.experiments.bench.jobs import REPEAT_BELOW_SECONDS
+from csp_vs.experiments.bench.jobs import REPEAT_BELOW_SECONDS, Request, perform
 from csp_vs.experiments.bench.suite import Contestant, filled
-from csp_vs.runtime.command import Run, run_command
+from csp_vs.experiments.harness import run_function, run_program
+from csp_vs.experiments.outcome import START_SECONDS, Limits, Outcome, Record
 
-#: Time allowed, on top of the limit, for starting Python and compiling.
-START_SECONDS = 20
+#: A mode is given up once it is this much slower than the best so far, which is more than noise.
+_SLOWER_SECONDS = 1
+#: The versions of these are recorded, as they bear on the times.
 _LIBRARIES = ("csp-vs", "numpy", "numba", "python-sat", "oxidd", "pyganak", "graphillion", "clingo")
-
-Record = dict[str, Any]
 
 
 class Task(NamedTuple):
@@ -40,65 +41,61 @@ def run_task(task: Task, cancel: Event | None = None) -> Record:
         for placeholder, (name, content) in task.files.items():
             values[placeholder] = os.path.join(folder, name)
             Path(values[placeholder]).write_bytes(content)
+        limits = Limits(task.heading["limit_seconds"], task.heading["limit_bytes"], cancel)
         try:
-            outcome = (_program if task.contestant.command else _ours)(task, values, cancel)
+            if task.contestant.command:
+                result = _best_of_program(task, values, limits)
+            else:
+                result = _best_of_ours(task, values["file"], limits)
         except InputError as error:
-            outcome = {"status": "crash", "message": str(error)}
-    if outcome.get("seconds", 0) > task.heading["limit_seconds"]:
-        outcome = {"status": "timeout"}
-    return {**task.heading, **outcome, **environment()}
+            result = {"status": "crash", "message": str(error)}
+    if result.get("seconds", 0) > limits.seconds:
+        result = {"status": "timeout"}
+    return {**task.heading, **result, **environment()}
 
 
-def failure(run: Run) -> Record | None:
-    if run.out_of_memory or re.search("MemoryError|bad_alloc|out of memory", run.last_words):
-        return {"status": "memory"}
-    if run.timed_out:
-        return {"status": "timeout"}
-    return (
-        {"status": "crash", "message": f"status {run.status}: {run.last_words}"}
-        if run.status
-        else None
+def _best_of_ours(task: Task, file: str, limits: Limits) -> Record:
+    request = Request(
+        file=file,
+        options=task.options,
+        job=task.heading["job"],
+        run=task.contestant.run,
+        cores=task.contestant.cores,
+        seconds=limits.seconds,
+        repeats=task.repeats,
     )
+    # Each run keeps to the limit by itself. The process needs time for the short repeats too.
+    repeats_seconds = min(limits.seconds, REPEAT_BELOW_SECONDS) * task.repeats
+    in_all = limits._replace(seconds=limits.seconds + repeats_seconds + START_SECONDS)
+    outcome = run_function(partial(perform, request), in_all)
+    result = outcome.value if outcome.status == "ok" else outcome.failure()
+    return {**result, "peak_bytes": outcome.peak_bytes}
 
 
-def _ours(task: Task, values: dict[str, str], cancel: Event | None) -> Record:
-    seconds, contestant = task.heading["limit_seconds"], task.contestant
-    given = {"file": values["file"], "options": task.options, "job": task.heading["job"]}
-    given |= {"run": contestant.run, "cores": contestant.cores, "repeats": task.repeats}
-    run = run_command(
-        [sys.executable, "-P", "-m", "csp_vs.experiments.bench.jobs"],
-        seconds + min(seconds, REPEAT_BELOW_SECONDS) * task.repeats + START_SECONDS,
-        task.heading["limit_bytes"],
-        json.dumps({**given, "seconds": seconds}).encode(),
-        cancel,
-    )
-    outcome = failure(run) or json.loads(run.output.splitlines()[-1])
-    return {**outcome, "peak_bytes": run.peak_bytes}
-
-
-def _program(task: Task, values: dict[str, str], cancel: Event | None) -> Record:
-    outcomes: list[Record] = []
+def _best_of_program(task: Task, values: dict[str, str], limits: Limits) -> Record:
+    results: list[Record] = []
     for mode in task.contestant.modes:
         words = [filled(word, values | {"mode": mode}) for word in task.contestant.command]
         for _ in range(task.repeats):
-            # A mode that is slower than the best so far need not finish.
-            limit = min(
-                [task.heading["limit_seconds"], *(o["wall"] + 1 for o in outcomes if "wall" in o)]
-            )
             Path(values["out"]).unlink(missing_ok=True)
-            run = run_command(words, limit, task.heading["limit_bytes"], cancel=cancel)
-            outcome = failure(run) or _read_output(task.contestant, run, values["out"])
-            outcomes.append({**outcome, "peak_bytes": run.peak_bytes, "mode": mode})
-            if outcome["status"] != "ok" or run.seconds > REPEAT_BELOW_SECONDS:
+            outcome = run_program(words, limits)
+            result = _read_output(task.contestant, outcome, values["out"])
+            results.append({**result, "peak_bytes": outcome.peak_bytes, "mode": mode})
+            if result["status"] != "ok":
                 break
-    finished = [outcome for outcome in outcomes if outcome["status"] == "ok"]
-    if len({outcome["answer"] for outcome in finished}) > 1:
+            limits = limits._replace(seconds=min(limits.seconds, outcome.seconds + _SLOWER_SECONDS))
+            if outcome.seconds > REPEAT_BELOW_SECONDS:
+                break
+    finished = [result for result in results if result["status"] == "ok"]
+    if len({result["answer"] for result in finished}) > 1:
         return {"status": "crash", "message": "its answer changes from run to run"}
-    return min(finished, key=lambda outcome: outcome["seconds"]) if finished else outcomes[0]
+    return min(finished, key=lambda result: result["seconds"]) if finished else results[0]
 
 
-def _read_output(contestant: Contestant, run: Run, out: str) -> Record:
-    text, answer = run.output.decode(errors="replace"), None
+def _read_output(contestant: Contestant, outcome: Outcome, out: str) -> Record:
+    if outcome.status != "ok":
+        return outcome.failure()
+    text, answer = outcome.value, None
     timed = re.search(contestant.seconds, text, re.MULTILINE) if contestant.seconds else None
     if os.path.exists(out):
         with open(out, "rb") as written:
@@ -108,14 +105,12 @@ def _read_output(contestant: Contestant, run: Run, out: str) -> Record:
         if found is None:
             return {"status": "crash", "message": "it printed no answer"}
         answer = found[1]
-    seconds = float(timed[1]) if timed else run.seconds
-    return {"status": "ok", "seconds": seconds, "wall": run.seconds, "answer": answer}
+    seconds = float(timed[1]) if timed else outcome.seconds
+    return {"status": "ok", "seconds": seconds, "wall": outcome.seconds, "answer": answer}
 
 
 @cache
 def environment() -> Record:
-    import psutil
-
     versions = {"python": platform.python_version()}
     for library in _LIBRARIES:
         try:
