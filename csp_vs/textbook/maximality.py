@@ -11,7 +11,7 @@ against the book's comparison.
 
 from collections.abc import Iterable
 
-from csp_vs.textbook.conjunctions import ANY, Conjunction, LiteralIndex
+from csp_vs.textbook.conjunctions import Conjunction, LiteralIndex
 
 
 class CriticalRows:
@@ -19,8 +19,9 @@ class CriticalRows:
 
     def __init__(self, literals: LiteralIndex) -> None:
         self._parent = literals.parent
-        #: For each literal, the negative rows so far that it rejects. `?` rejects none.
-        self._rejected = dict.fromkeys([ANY, *range(len(literals))], 0)
+        #: For each literal, the negative rows so far that it rejects. The last entry, which
+        #: `ANY` indexes, stays empty: `?` rejects nothing.
+        self._rejected = [0] * (len(literals) + 1)
         self._row_count = 0
 
     def add_negative(self, rejecting: Iterable[int]) -> None:
