@@ -152,6 +152,7 @@ class _Numbered:
             if len(np.unique(cells)) < len(cells):
                 raise InputError("a member names an attribute twice, in two spellings")
         words = member_words(self._rows, self._ids, len(self._is_empty), len(atoms))
+        # A member with a constraint that accepts nothing is ∅.
         void = bits.pack(np.array([[not constraint for _, constraint in atoms]], np.bool_))
         self._is_empty |= (words & void).any(axis=1)
         return Packed(language, atoms, words[~self._is_empty])

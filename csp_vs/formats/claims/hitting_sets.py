@@ -8,7 +8,7 @@ import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.claims.building import member_words
-from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets
+from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets, set_numbers
 from csp_vs.model.claim import Claim
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
@@ -52,5 +52,5 @@ def parse(text: str, problem: Problem) -> Claim:
 def _named_sets(text: str) -> tuple[Ints, Any, int]:
     """As `parse_sets`, with an array of names in place of numbers."""
     sets = parse_named_sets(text)
-    rows = np.repeat(np.arange(len(sets)), np.array(list(map(len, sets)), np.int64))
+    rows = set_numbers(sets)
     return rows, np.array([name for names in sets for name in names], str), len(sets)

@@ -6,8 +6,8 @@ is an error only if the list is needed, so a program may print what it likes in 
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from csp_vs.formats.claims.brackets import Written, in_brackets, next_label
 from csp_vs.formats.claims.labels import Label, find_label
 from csp_vs.formats.claims.members import MemberReader
 from csp_vs.formats.claims.prose import (
@@ -19,31 +19,21 @@ from csp_vs.formats.claims.prose import (
 )
 from csp_vs.formats.claims.syntax import GROUP, numbered_lines
 from csp_vs.model.problem import Problem
-from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention
 
 _OPENINGS = tuple("<⟨〈[({")
-_GROUP_OR_EMPTY = re.compile(rf"{GROUP.pattern}|∅")
-_COMMENT = re.compile(r"(?<=[\]>⟩)}]) +#[A-Za-z ]*$")
+#: A line that only divides the text, or fences it.
 _RULE = re.compile(r"[-=_~#─]*|\*{4,}|`{3}\w*")
+#: The ways to write a list that has no members.
 _NOTHING = re.compile(
     r"(?i)[\s{}\[\]()]*(|set|empty( set)?|none|collapsed|\d+ (members?|hypothes[ie]s):?)"
     r"[\s{}\[\]().,;]*"
 )
-_BULLET = r"(?:\d+[.):]|[-•*]|[hgs]_?\d+ ?[:=])"
-#: What may stand between members in brackets.
-_GAP = re.compile(rf"(?:[\s,;{{}}\[\]()]|\.(?!\.)|\band\b|{_BULLET}\s*$)*+")
 _CUT_SHORT = re.compile(r"(?:^|[\s,])(?:…|\.\.\.)(?:$|[\s,\]}])|\band [\d,]+ more|^etc\b")
 _COLLAPSE = re.compile(r"(?i)\bcollapse[sd]\b|version space is empty|no consistent hypothes")
+#: With these, a line that mentions a collapse does not claim one.
 _DENIAL = re.compile(r"(?i)\b(not|never|false|none|if)\b|: ?no$")
 _STEP = re.compile(r"(?i)\W*(?:after )?(?:step|row|example|instance|iteration) ?#?(\d{1,9})\b")
-
-
-class Written(NamedTuple):
-    """A member's line, and its text with any brackets. Only a DNF has several terms."""
-
-    line: int
-    terms: list[str]
 
 
 @dataclass
@@ -87,7 +77,7 @@ class Sections:
         while label:
             self._start(label, line, text)
             text = text[label.end :].strip()
-            end, label = _next_label(text)
+            end, label = next_label(text)
             self._read_members(text[:end].strip(" ,;"), line, after_label=True)
             line, text = line + text.count("\n", 0, end), text[end:]
 
@@ -128,7 +118,9 @@ class Sections:
         if OTHER_SUBJECT.search(heading) and colon and not GROUP.match(text):
             self._read_prose(heading, line)
             self._note_collapse(text, line)
-            start, label = (0, find_label(rest)) if find_label(rest) else _next_label(rest)
+            start, label = 0, find_label(rest)
+            if label is None:
+                start, label = next_label(rest)
             if label and rest[start + label.end :].lstrip().startswith(_OPENINGS):
                 self._read_line(rest[start:].strip(), line)
             elif rest.lstrip().startswith(_OPENINGS):
@@ -138,7 +130,7 @@ class Sections:
 
     def _read_members(self, text: str, line: int, after_label: bool) -> None:
         section = self._current
-        members = self._in_brackets(_COMMENT.sub("", text), line)
+        members = in_brackets(text, line, self._is_dnf)
         if members is not None:
             self._add(members, text, line, bracketed=True)
             return
@@ -160,33 +152,17 @@ class Sections:
         else:
             self._read_prose(text, line)
 
-    def _in_brackets(self, text: str, line: int) -> list[Written] | None:
-        """The members, if the text is nothing but members in brackets."""
-        members: list[Written] = []
-        position = 0
-        for group in _GROUP_OR_EMPTY.finditer(text):
-            check_time()
-            gap = text[position : group.start()]
-            line, position = line + gap.count("\n"), group.end()
-            if self._is_dnf and members and gap.strip() in ("∨", "or", "OR", "|"):
-                members[-1].terms.append(group.group())
-            elif not _GAP.fullmatch(gap):
-                return None
-            elif group.group() == "∅" or group.group()[1:-1].strip():
-                members.append(Written(line, [group.group()]))
-            line += group.group().count("\n")
-        is_list = position or text.strip(" ,;") in ("[", "]", "{", "}")
-        return members if is_list and _GAP.fullmatch(text[position:]) else None
-
     def _add(self, members: list[Written], text: str, line: int, bracketed: bool) -> None:
         section = self._current
+        # ∅ is written alike among members that have brackets and among those that have none.
         is_neutral = bracketed and text == "∅"
         if not self._is_open or (section.bracketed == (not bracketed) and not is_neutral):
             if members:
                 self._doubt(text, line)
             return
         section.members += members
-        section.bracketed = section.bracketed if is_neutral else bracketed
+        if not is_neutral:
+            section.bracketed = bracketed
         if members:
             self.collapse_line = None
 
@@ -210,14 +186,3 @@ class Sections:
         is_names = text.startswith("attributes:")
         if _COLLAPSE.search(statement) and not _DENIAL.search(text) and not is_names:
             self.collapse_line = line
-
-
-def _next_label(text: str) -> tuple[int, Label | None]:
-    """A later label in the line, which must come after a bracket or a semicolon."""
-    for found in re.finditer(rf"(?:{GROUP.pattern}|[;\]}}])[\]}})]*[\s,;]*", text):
-        check_time()
-        # A label is short. Looking at no more than that keeps a very long line linear.
-        label = find_label(text[found.end() : found.end() + 200])
-        if label and label.sign:
-            return found.end(), label
-    return len(text), None

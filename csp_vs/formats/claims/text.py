@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 from csp_vs.errors import InputError
+from csp_vs.formats.claims.brackets import Written
 from csp_vs.formats.claims.draft import Draft, Listed
 from csp_vs.formats.claims.members import MemberReader
 from csp_vs.formats.claims.positional import Member
-from csp_vs.formats.claims.sections import Section, Sections, Written
+from csp_vs.formats.claims.sections import Section, Sections
 from csp_vs.formats.claims.syntax import GROUP
 from csp_vs.formats.source import located
 from csp_vs.model.problem import Problem

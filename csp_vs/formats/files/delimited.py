@@ -19,6 +19,7 @@ from csp_vs.text.messages import mention, needs_spreadsheet_guard
 ORDER = 100
 OPTIONS = TABLE_OPTIONS | {"encoding", "header", "separator"}
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+#: The separator is judged on the start of the file: far enough to pass any titles.
 _SAMPLE_ROWS = 60
 _SAMPLE_CHARACTERS = 20_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -89,4 +90,7 @@ def _separator(text: str) -> str:
         return separator != " " and lengths.total() > len(rows) / 2, share, labelled
 
     best = max(_NAMES, key=merit)
-    return best if merit(best)[1] >= (0.5 if best == " " else 0.01) else ","
+    # Spaces occur in any text, so they must split half of the rows alike. Other signs are rare.
+    least_share = 0.5 if best == " " else 0.01
+    _, share, _ = merit(best)
+    return best if share >= least_share else ","

@@ -15,8 +15,7 @@ import numpy as np
 from csp_vs.errors import InputError
 from csp_vs.formats.options import Options
 from csp_vs.formats.source import Source
-from csp_vs.formats.syntax.sets import parse_named_sets, words_of
-from csp_vs.formats.syntax.sets import parse_sets as parse_sets
+from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets, set_numbers, words_of
 from csp_vs.formats.tables.grid import require_size
 from csp_vs.formats.tables.labels import known_positive
 from csp_vs.model.language import Language
@@ -28,7 +27,10 @@ from csp_vs.text.messages import counted, mention
 
 ORDER = 40
 OPTIONS = frozenset({"encoding"})
+#: Lines enough to tell a hypergraph from a table.
 _SAMPLE_LINES = 50
+#: Counting needs a slot for every number up to the largest: at most this many for each entry.
+_DENSE = 8
 _PACE_HEADER = re.compile(
     r"(?:\s|c(?![^\s]).*)*+p[ \t]+hs[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*$", re.M
 )
@@ -165,7 +167,7 @@ def _pace_edges(text: str, vertices: int, size: int) -> _Edges:
 
 def _numbered(edge: Ints, numbers: Ints, size: int) -> _Edges:
     """The vertices are in ascending order. Counting is faster than sorting if they are dense."""
-    if numbers.max(initial=0) < 8 * len(numbers):
+    if numbers.max(initial=0) < _DENSE * len(numbers):
         used = np.bincount(numbers) > 0
         distinct, vertex = np.flatnonzero(used), (np.cumsum(used) - 1)[numbers]
     else:
@@ -177,7 +179,7 @@ def _named(sets: list[list[str]]) -> _Edges:
     """The vertices are in order of appearance."""
     places: dict[str, int] = {}
     vertex = [places.setdefault(name, len(places)) for names in sets for name in names]
-    edge = np.repeat(np.arange(len(sets)), np.array(list(map(len, sets)), np.int64))
+    edge = set_numbers(sets)
     return _Edges(edge, np.array(vertex, np.int64), len(sets), list(places))
 
 

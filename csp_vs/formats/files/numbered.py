@@ -13,6 +13,7 @@ OPTIONS = TABLE_OPTIONS | {"encoding", "header"}
 
 
 def recognises(source: Source, options: Options) -> bool:
+    # Only the tail is searched, since this is asked of every file, however long.
     closed = re.search(r"(?i)\n[ \t]*end\s*$", source.text[-1000:])
     return bool(closed and re.match(r"\s*\d+[ \t]", source.text))
 

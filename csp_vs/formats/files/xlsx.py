@@ -10,6 +10,7 @@ from csp_vs.errors import InputError
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source, within_time
 from csp_vs.formats.tables.grid import Grid, require_size
+from csp_vs.formats.tables.layout import MOST_TITLE_ROWS
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.messages import listing, mention
@@ -17,8 +18,6 @@ from csp_vs.text.messages import listing, mention
 ORDER = 0
 OPTIONS = TABLE_OPTIONS | {"header", "sheet"}
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-#: Titles may stand above the header, so a column's name is looked for in this many rows.
-_HEADER_ROWS = 51
 _Cell = tuple[int, int]
 
 
@@ -125,7 +124,7 @@ def _require_values(sheet: _Sheet, options: Options) -> None:
     ignored = {fold(str(column)) for column in options.ignored}
     for row, column in sorted(faults):
         check_time()
-        above = sheet.rows[: min(row, _HEADER_ROWS)]
+        above = sheet.rows[: min(row, MOST_TITLE_ROWS + 1)]
         names = {str(column + 1), *(fold(cells[column]) for cells in above if cells[column:])}
         if not names & ignored:
             place = f"cell {cell_name((row, column))} of sheet {mention(sheet.name)}"

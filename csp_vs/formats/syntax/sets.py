@@ -84,6 +84,11 @@ def parse_named_sets(text: str) -> list[list[str]]:
     return sets
 
 
+def set_numbers(sets: list[list[str]]) -> Ints:
+    """For each name of each set in turn, the number of its set."""
+    return np.repeat(np.arange(len(sets)), np.array(list(map(len, sets)), np.int64))
+
+
 def _name(word: str, line: int) -> str:
     if word in ("{", "}"):
         raise InputError(f"line {line}: write one set a line, in one pair of braces or none")

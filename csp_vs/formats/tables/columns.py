@@ -39,10 +39,7 @@ class Columns:
 
     @cached_property
     def _by_folded_name(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for at, name in enumerate(self.names):
-            places.setdefault(fold(name), []).append(at)
-        return places
+        return by_folded_name(self.names)
 
     @cached_property
     def ignored(self) -> set[int]:
@@ -56,6 +53,14 @@ class Columns:
         """The distinct cells of a column that are not missing, commonest first."""
         texts, _ = self.body.column(at)
         return [text for text in texts if text not in self.options.spelling.missing]
+
+
+def by_folded_name(names: list[str]) -> dict[str, list[int]]:
+    """The columns, grouped by the case-folded form of their names."""
+    places: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        places.setdefault(fold(name), []).append(at)
+    return places
 
 
 def is_column_number(column: Column, width: int) -> bool:

@@ -16,6 +16,7 @@ from csp_vs.runtime.budget import check_time
 from csp_vs.text.cells import cell_text, plain_cell_text
 from csp_vs.text.messages import mention
 
+#: Cells between two looks at the clock.
 _CHUNK_CELLS = 1 << 16
 
 
@@ -33,6 +34,7 @@ def grid_of(table: Any) -> Grid:
             ids = [numbers[text] for text in _texts(values)]
         except InputError as error:
             raise InputError(f"column {mention(names[at] if names else at + 1)}: {error}") from None
+        # A null cell has the index -1, and so takes the last id: that of the empty text.
         cells[:, at] = np.array([*ids, 0], np.uint32)[which]
     lengths, lines = np.full(rows, len(columns)), np.zeros(rows, np.int64)
     return Grid(list(numbers), cells, lengths, lines, names, _ordered(names, columns))
@@ -71,11 +73,10 @@ def _columns(table: Any) -> tuple[list[str], list[Any]]:
     rows = table.tolist() if isinstance(table, np.ndarray) else list(table)
     keys = list(rows[0]) if rows and isinstance(rows[0], Mapping) else []
     for number, row in enumerate(rows, 1):
-        shaped = (
-            isinstance(row, Mapping) and row.keys() == set(keys)
-            if keys
-            else (isinstance(row, list | tuple | np.ndarray) and len(row) == len(rows[0]))
-        )
+        if keys:
+            shaped = isinstance(row, Mapping) and row.keys() == set(keys)
+        else:
+            shaped = isinstance(row, list | tuple | np.ndarray) and len(row) == len(rows[0])
         if not shaped:
             raise InputError(f"row {number} is not a list of cells like the others: {mention(row)}")
     if keys:

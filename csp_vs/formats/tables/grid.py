@@ -16,6 +16,7 @@ from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.progress import progress
 from csp_vs.text.cells import trim
 
+#: Cells are numbered this many at a time, so that their texts are never all held at once.
 _CHUNK_CELLS = 1 << 15
 
 
@@ -101,6 +102,7 @@ class Grid:
         """A column's distinct texts, commonest first, and for each row which of them it has."""
         check_time()
         cells = self._by_column[:, index]
+        # Counting takes a slot for each text of the whole table. With many, sorting is quicker.
         if len(self.texts) > 4 * len(cells):
             ids, cells, counts = np.unique(cells, return_inverse=True, return_counts=True)
         else:
@@ -121,5 +123,6 @@ class Grid:
 
 def require_size(rows: int, columns: int) -> None:
     limits.require_at_most(rows, limits.ROWS, "rows")
+    # Two of the columns may be an id and the label.
     limits.require_at_most(columns - 2, limits.ATTRIBUTES, "attributes")
     limits.require_at_most(rows * columns, limits.CELLS, "cells")

@@ -11,8 +11,6 @@ from csp_vs.model.attribute import Attribute
 from csp_vs.model.language import Language
 from csp_vs.text.cells import fold
 
-_MOST_TITLE_ROWS = 50
-
 
 def instance_rows(grid: Grid, language: Language) -> tuple[list[str], Grid]:
     """The names of the columns ("" where there is none), and the rows that get an answer."""
@@ -36,7 +34,7 @@ def is_known(text: str, attribute: Attribute) -> bool:
 def _header_row(grid: Grid, language: Language) -> int | None:
     """The early row that names the most attributes, if all rows above it can be titles."""
     names = set(map(fold, language.names))
-    rows = [grid.row(row) for row in range(min(len(grid), _MOST_TITLE_ROWS + 1))]
+    rows = [grid.row(row) for row in range(min(len(grid), layout.MOST_TITLE_ROWS + 1))]
     named = [names.intersection(map(fold, row)) for row in rows]
     # A name that is also a value is no sign of a header, unless all the other names are there.
     values = {name for name in set().union(*named) if _is_value(name, language)}
@@ -88,8 +86,7 @@ def _without_blank_lines(grid: Grid) -> Grid:
 
 def _rectangular(grid: Grid, has_header: bool) -> Grid:
     """Cut to the width of the table, of which each row must have every column that is in use."""
-    frequency = np.bincount(grid.lengths)
-    width = int(np.flatnonzero(frequency == frequency.max())[-1])
+    width = layout.usual_length(grid)
     if has_header:
         width = max(width, int(grid.lengths[0]))
     used = np.flatnonzero(grid.cells[:, :width].any(axis=0)).max(initial=-1) + 1

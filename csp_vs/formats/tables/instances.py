@@ -7,13 +7,18 @@ import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.tables import layout
+from csp_vs.formats.tables.columns import by_folded_name
 from csp_vs.formats.tables.domains import encode_column
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.formats.tables.instance_rows import instance_rows, is_known
+from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.bits import Ints
 from csp_vs.text.cells import fold
 from csp_vs.text.messages import listing, mention
+
+#: Rows enough to tell which of a few layouts fits best.
+_SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -56,9 +61,7 @@ def match_instances(grid: Grid, problem: Problem, needed: Collection[int] | None
 
 def _by_name(names: list[str], problem: Problem, needed: Collection[int]) -> dict[int, int]:
     """The column of each attribute that has one."""
-    places: dict[str, list[int]] = {}
-    for column, name in enumerate(names):
-        places.setdefault(fold(name), []).append(column)
+    places = by_folded_name(names)
     columns, attributes = {}, set(problem.language.names)
     for at, name in enumerate(problem.language.names):
         alike = places.get(fold(name), [])
@@ -74,14 +77,14 @@ def _by_name(names: list[str], problem: Problem, needed: Collection[int]) -> dic
 
 def _by_position(body: Grid, problem: Problem) -> list[int]:
     """Of the layouts with this many columns, the one under which most cells are known values."""
-    attributes = problem.language.names
-    unlabelled = [name for name in problem.columns if name != problem.target]
-    plain = [attributes, list(problem.columns), unlabelled, [*attributes, ""]]
+    attributes, origin = problem.language.names, origin_of(problem)
+    unlabelled = [name for name in origin.columns if name != origin.target]
+    plain = [attributes, list(origin.columns), unlabelled, [*attributes, ""]]
     if len(unlabelled) > len(attributes):
         plain.insert(1, unlabelled)
     with_id = [["", *attributes], ["", *attributes, ""]]
     has_id = len(unlabelled) == len(attributes) and layout.looks_like_id(body, 0)
-    rows = [body.row(row) for row in range(min(len(body), 50))]
+    rows = [body.row(row) for row in range(min(len(body), _SAMPLE_ROWS))]
 
     def known_cells(columns: list[int]) -> int:
         pairs = list(zip(columns, problem.language))

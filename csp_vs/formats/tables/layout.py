@@ -1,6 +1,5 @@
 """Finding the table in a grid: titles, empty rows and columns, and ragged rows."""
 
-from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -12,14 +11,15 @@ from csp_vs.text.cells import fold
 from csp_vs.text.messages import counted, mention
 from csp_vs.text.numbers import parse_number
 
-_MOST_TITLE_ROWS = 50
+#: A header is looked for only this far down, so that a long file is not searched in vain.
+MOST_TITLE_ROWS = 50
 
 
-def trimmed(grid: Grid, values: Container[str] = ()) -> Grid:
+def trimmed(grid: Grid) -> Grid:
     """Without titles and empty rows, and checked to be rectangular below its first row.
 
     A row is a title only if it could not be data: it is far shorter than the table, and none
-    of its cells stands in its column below or among the known `values`.
+    of its cells stands in its column below.
     """
     if grid.names is not None:
         return grid
@@ -28,13 +28,12 @@ def trimmed(grid: Grid, values: Container[str] = ()) -> Grid:
         grid = grid.select(np.flatnonzero(filled))
     if not len(grid):
         return grid
-    frequency = np.bincount(grid.lengths)
-    length = int(np.flatnonzero(frequency == frequency.max())[-1])
+    length = usual_length(grid)
     usual = grid.cells[grid.lengths == length, :length]
     width = int(np.flatnonzero(usual.any(axis=0))[-1]) + 1
 
     titles = 0
-    while titles < min(_MOST_TITLE_ROWS, len(grid) - 1) and _is_title(grid, titles, width, values):
+    while titles < min(MOST_TITLE_ROWS, len(grid) - 1) and _is_title(grid, titles, width):
         titles += 1
     if titles:
         note = f"{counted(titles, 'title row')} skipped"
@@ -50,6 +49,12 @@ def trimmed(grid: Grid, values: Container[str] = ()) -> Grid:
     return replace(grid, cells=grid.cells[:, :width])
 
 
+def usual_length(grid: Grid) -> int:
+    """The commonest number of cells in a row. The longer wins a tie, since titles are short."""
+    frequency = np.bincount(grid.lengths)
+    return int(np.flatnonzero(frequency == frequency.max())[-1])
+
+
 def ragged_row(grid: Grid, row: int, width: int) -> InputError:
     return InputError(
         f"line {grid.lines[row]} is not a row of the table: it has"
@@ -57,16 +62,16 @@ def ragged_row(grid: Grid, row: int, width: int) -> InputError:
     )
 
 
-def _is_title(grid: Grid, row: int, width: int, values: Container[str]) -> bool:
+def _is_title(grid: Grid, row: int, width: int) -> bool:
     length, filled = grid.lengths[row], np.flatnonzero(grid.cells[row])
     if width > 1 and grid.texts[grid.cells[row, filled[0]]].startswith("# "):
         return filled[-1] != width - 1 or _is_full_width_comment(grid, row, width)
     is_mostly_empty = 2 * len(filled) <= width and filled[-1] < width - 1
     if length < width - 1 or is_mostly_empty:
-        return not _holds_data(grid, row, width, values)
+        return not _holds_data(grid, row, width)
     # This could also be a header that leaves an id unnamed, or a row that lacks a cell.
     if length == width - 1:
-        return _header_follows(grid, row, width) and not _holds_data(grid, row, width, values)
+        return _header_follows(grid, row, width) and not _holds_data(grid, row, width)
     return False
 
 
@@ -85,7 +90,7 @@ def _is_full_width_comment(grid: Grid, row: int, width: int) -> bool:
 
 def _header_follows(grid: Grid, row: int, width: int) -> bool:
     """Whether the next full row, past any further titles, is mostly new words."""
-    ahead = grid.cells[row + 1 : row + 1 + _MOST_TITLE_ROWS, :width]
+    ahead = grid.cells[row + 1 : row + 1 + MOST_TITLE_ROWS, :width]
     is_full = (2 * np.count_nonzero(ahead, axis=1) > width) & (ahead[:, -1] > 0)
     following = row + 1 + int(is_full.argmax())
     cells, texts = grid.cells[following, :width], grid.row(following)[:width]
@@ -98,7 +103,7 @@ def _header_follows(grid: Grid, row: int, width: int) -> bool:
     return bool(is_mostly_new) and not ends_in_label and parse_number(texts[0]) is None
 
 
-def _holds_data(grid: Grid, row: int, width: int, values: Container[str]) -> bool:
+def _holds_data(grid: Grid, row: int, width: int) -> bool:
     """Whether a short row has a cell that belongs to the table."""
     cells, texts = grid.cells[row], grid.row(row)
     filled = np.flatnonzero(cells)
@@ -108,7 +113,7 @@ def _holds_data(grid: Grid, row: int, width: int, values: Container[str]) -> boo
         return True
     # The last row of a title may stand above a header that repeats it, so that proves nothing.
     start = row + 2 if _header_follows(grid, row, width) else row + 1
-    return any(texts[at] in values or (grid.cells[start:, at] == cells[at]).any() for at in filled)
+    return any((grid.cells[start:, at] == cells[at]).any() for at in filled)
 
 
 def _is_label_below(grid: Grid, row: int, at: int, width: int) -> bool:
