@@ -32,11 +32,9 @@ _HOMES = {
     "oracle.conjunctions": ["Oracle"],
     "oracle.disjunctions": ["DnfOracle"],
     "runtime.budget": ["budget"],
-    "space.base": ["pac_bound"],
-    "space.conjunctive": ["VersionSpace"],
-    "space.disjunctive": ["DnfSpace"],
+    "space.pac": ["pac_bound"],
     "api.exports": ["draw", "export"],
-    "api.learn": ["learn"],
+    "api.learn": ["DnfSpace", "VersionSpace", "learn"],
     "experiments.audit": ["audit"],
     "checker.check": ["check"],
     "checker.verdict": ["Verdict"],
@@ -75,9 +73,9 @@ if TYPE_CHECKING:
     from csp_vs.oracle.conjunctions import Oracle as Oracle
     from csp_vs.oracle.disjunctions import DnfOracle as DnfOracle
     from csp_vs.runtime.budget import budget as budget
-    from csp_vs.space.base import pac_bound as pac_bound
-    from csp_vs.space.conjunctive import VersionSpace as VersionSpace
-    from csp_vs.space.disjunctive import DnfSpace as DnfSpace
+    from csp_vs.space.pac import pac_bound as pac_bound
+    from csp_vs.api.learn import VersionSpace as VersionSpace
+    from csp_vs.api.learn import DnfSpace as DnfSpace
     from csp_vs.textbook.candidate_elimination import candidate_elimination as candidate_elimination
     from csp_vs.textbook.find_s import find_s as find_s
     from csp_vs.textbook.list_then_eliminate import list_then_eliminate as list_then_eliminate

@@ -18,7 +18,7 @@ from csp_vs.model.problem import Problem
 from csp_vs.oracle.conjunctions import Oracle
 from csp_vs.representations import Representation
 from csp_vs.runtime import bits
-from csp_vs.space.conjunctive import VersionSpace
+from csp_vs.api.learn import VersionSpace
 from csp_vs.textbook.candidate_elimination import candidate_elimination
 
 _SAMPLE_SCHEMA = [

@@ -15,8 +15,8 @@ from csp_vs.formats.tables.frames import grid_of
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.formats.tables.labels import known_positive
 from csp_vs.model.attribute import Attribute
-from csp_vs.space.conjunctive import VersionSpace
-from csp_vs.space.prediction import Prediction
+from csp_vs.api.learn import VersionSpace
+from csp_vs.render.answers import Prediction
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.messages import listing
 

@@ -56,5 +56,5 @@ def test_only_an_unknown_answer_needs_the_count(monkeypatch):
     model = VersionSpaceClassifier(kind="interval").fit([[2], [4], [9]], [1, 1, 0])
     with csp_vs.budget(0), pytest.raises(csp_vs.Undecided):
         model.predict([[6]])
-    monkeypatch.delattr("csp_vs.space.classifier.Classifier.counter")
+    monkeypatch.delattr("csp_vs.space.with_positives.WithPositives._counter")
     assert model.predict([[3], [10]]).tolist() == [1, 0]

@@ -10,7 +10,7 @@ from reference import minimal_hitting_sets, same
 
 import csp_vs
 from csp_vs.experiments import generators
-from csp_vs.learner import counting, thinning
+from csp_vs.learner import counting, redundant_rows
 from csp_vs.learner.kernels import search
 
 
@@ -98,10 +98,10 @@ def test_counts_with_long_chains_exceed_a_machine_word(write):
     assert csp_vs.learn(problem).count() == 21**60 - covering
 
 
-def test_thinning_rows_keeps_G(write, monkeypatch):
+def test_dropping_redundant_rows_keeps_G(write, monkeypatch):
     problem = generated(generators.random(3, 400, 200, "interval", seed=5), write)
     expected = list(csp_vs.learn(problem).G)
-    monkeypatch.setattr(thinning, "_ABOVE_BITS", 0)
+    monkeypatch.setattr(redundant_rows, "_SMALL_MATRIX_BITS", 0)
     assert same(csp_vs.learn(problem).G, expected)
     assert csp_vs.verify(problem).G_size == len(expected) > 100
 

@@ -96,7 +96,7 @@ def test_one_positive_row_converges_in_one_question_per_attribute():
 
 @pytest.mark.parametrize("patience", [2000, 0], ids=["rejection", "diagram"])
 def test_samples_are_uniform(patience, monkeypatch):
-    monkeypatch.setattr(sampling, "_PATIENCE", patience)
+    monkeypatch.setattr(sampling, "MOST_REJECTIONS", patience)
     statistic = freedom = 0
     for case in cases(6, 40, most_hypotheses=60):
         size = len(case.members)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from csp_vs.api.learn import learn
+from csp_vs.api.learn import VersionSpace, learn
 from csp_vs.errors import InputError, Undecided, Unsupported
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.model.dnf import Dnf
@@ -15,7 +15,6 @@ from csp_vs.render import dot, latex
 from csp_vs.runtime import bits
 from csp_vs.runtime.budget import budget, check_time, timed
 from csp_vs.runtime.files import Location
-from csp_vs.space.conjunctive import VersionSpace
 from csp_vs.text.messages import counted, mention
 from csp_vs.textbook.find_s import find_s
 
@@ -55,13 +54,13 @@ def _dimacs(problem: Problem, limit: int) -> str:
 def _hypergraph(problem: Problem, limit: int) -> str:
     """Vertex n is the n-th attribute. G is then the minimal hitting sets."""
     problem.require_conjunctive("export --to hypergraph")
-    floor = find_s(problem)
-    graph = Hypergraph.above(floor, problem.negatives, useful_only=False)
-    if floor.is_empty or graph.has_chains or len(set(graph.attribute.tolist())) < len(graph):
+    S = find_s(problem)
+    graph = Hypergraph.above(S, problem.negatives, useful_only=False)
+    if S.is_empty or graph.has_chains or len(set(graph.attribute.tolist())) < len(graph):
         raise Unsupported(
             "export --to hypergraph needs a positive row and attributes of kind `value`"
         )
-    if floor.coverage(problem.negatives).any():
+    if S.coverage(problem.negatives).any():
         raise Unsupported("a collapsed space has an empty edge, which the format cannot hold")
     columns = graph.attribute.tolist()
     names = [problem.language.names[at] if problem.is_hypergraph else str(at + 1) for at in columns]
@@ -73,7 +72,8 @@ def _boundaries(
     problem: Problem, limit: int
 ) -> tuple[list[Hypothesis | Dnf], list[Hypothesis | Dnf], bool]:
     space = learn(problem)
-    G: list[Hypothesis | Dnf] = list(timed(islice(space.G, limit + 1 if limit else None)))
+    members: Iterable[Hypothesis | Dnf] = space.G
+    G = list(timed(islice(members, limit + 1 if limit else None)))
     return list(space.S), G[: limit or None], len(G) <= (limit or len(G))
 
 
@@ -111,7 +111,9 @@ def _dot(problem: Problem, limit: int) -> str:
     except Undecided:
         check_time()
         size, more = "too many hypotheses to count quickly", "… and more"
-    return dot.outline(space.S[0], G[:_OUTLINE_MEMBERS], more * (len(G) > _OUTLINE_MEMBERS), size)
+    if len(G) <= _OUTLINE_MEMBERS:
+        more = ""
+    return dot.outline(space.S[0], G[:_OUTLINE_MEMBERS], more, size)
 
 
 EXPORTS: dict[str, Callable[[Problem, int], str]] = {

@@ -15,7 +15,7 @@ from csp_vs.render.results import learned_json
 from csp_vs.render.spreadsheet import csv_text
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import writing
-from csp_vs.space.conjunctive import VersionSpace
+from csp_vs.api.learn import VersionSpace
 from csp_vs.text.cells import fold
 
 

@@ -18,8 +18,8 @@ from csp_vs.render.results import dnf_json, learned_json
 from csp_vs.runtime import limits
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import write_text
-from csp_vs.space.conjunctive import VersionSpace
-from csp_vs.space.disjunctive import DnfSpace
+from csp_vs.api.learn import VersionSpace
+from csp_vs.api.learn import DnfSpace
 from csp_vs.textbook.candidate_elimination import candidate_elimination
 
 #: A name that ends so promises a format that `--out` does not write.

@@ -12,9 +12,9 @@ from csp_vs.cli.interview import interview
 from csp_vs.cli.status import DONE, UNDECIDED, notice, remark, until_pipe_closes
 from csp_vs.errors import InputError, Undecided
 from csp_vs.runtime.budget import budget
-from csp_vs.space.base import pac_bound
-from csp_vs.space.prediction import Prediction
-from csp_vs.space.sharing import share_time
+from csp_vs.space.pac import pac_bound
+from csp_vs.render.answers import Prediction
+from csp_vs.api.sharing import share_time
 from csp_vs.text.messages import counted, digits, listing
 
 _REASONS_UP_TO = 100

@@ -16,7 +16,7 @@ from csp_vs.render.text import columns
 from csp_vs.runtime.bits import Bools
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.progress import progress
-from csp_vs.space.disjunctive import DnfSpace
+from csp_vs.api.learn import DnfSpace
 from csp_vs.text.messages import digits
 
 #: The customary split, which leaves most rows to learn from.

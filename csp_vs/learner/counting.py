@@ -16,8 +16,10 @@ from csp_vs.runtime.kernel import charge
 from csp_vs.runtime.progress import progress
 
 #: Kernel steps before a diagram is tried. Diagrams win on short edges and lose on long ones.
-_PATIENCE_SHORT_EDGES, _PATIENCE_LONG_EDGES = 1 << 26, 1 << 33
+_STEPS_SHORT_EDGES, _STEPS_LONG_EDGES = 1 << 26, 1 << 33
 _SHORT_EDGE = 5
+#: These bound the memory of a long run of questions: about 128 MB of parts, and less of counts.
+_REMEMBERED_WORDS, _REMEMBERED_COUNTS = 1 << 24, 1 << 16
 
 
 def count_part(
@@ -25,7 +27,7 @@ def count_part(
 ) -> int:
     """Sum a kernel's partial counts. If that drags on, a diagram gets one try at the whole."""
     short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
-    patience: float = _PATIENCE_SHORT_EDGES if short else _PATIENCE_LONG_EDGES
+    most_steps: float = _STEPS_SHORT_EDGES if short else _STEPS_LONG_EDGES
     search, total = Search(part, job), 0
     with progress("counting", "slices") as advance:
         for partial in search:
@@ -33,10 +35,10 @@ def count_part(
             advance(1)
             if stop_above is not None and total > stop_above:
                 break
-            if search.work > patience:
+            if search.work > most_steps:
                 if (count := _count_by_diagram(part, minimal)) is not None:
                     return count
-                patience = float("inf")
+                most_steps = float("inf")
     return total
 
 
@@ -56,11 +58,11 @@ class Counter:
     Parts are remembered, so an instance costs only the parts that it changes.
     """
 
-    def __init__(self, floor: Hypothesis, negatives: Ints) -> None:
-        self.graph = Hypergraph.above(floor, negatives, useful_only=False)
+    def __init__(self, S: Hypothesis, negatives: Ints) -> None:
+        self.graph = Hypergraph.above(S, negatives, useful_only=False)
         self._parts: dict[tuple[bytes, bytes], int] = {}
         #: How many of the hypotheses use none of a set of vertices.
-        self.without: Callable[[int], int] = lru_cache(1 << 16)(self._count_without)
+        self.without: Callable[[int], int] = lru_cache(_REMEMBERED_COUNTS)(self._count_without)
 
     def total(self) -> int:
         return self.without(0)
@@ -81,17 +83,8 @@ class Counter:
         for part in (graph.reduced() if vertices else graph).components():
             key = (part.parent.tobytes(), part.edges.tobytes())
             if key not in self._parts:
-                if len(self._parts) * part.edges.size > 1 << 24:
+                if len(self._parts) * part.edges.size > _REMEMBERED_WORDS:
                     self._parts.clear()
                 self._parts[key] = count_part(part, Tally(part), minimal=False)
             count = count // closed_set_count(part) * self._parts[key]
         return count
-
-
-def count_space(floor: Hypothesis, negatives: Ints) -> int:
-    """With no positive row: all hypotheses, less those whose first negative is each in turn."""
-    if not floor.is_empty:
-        return Counter(floor, negatives).total()
-    rows = np.unique(negatives, axis=0)
-    covering = (Counter(floor.joined(row), rows[:at]).total() for at, row in enumerate(rows))
-    return floor.language.hypothesis_count() - sum(covering)

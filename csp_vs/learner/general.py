@@ -18,39 +18,48 @@ from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.budget import budget
 from csp_vs.text.messages import mention
 
+#: A larger array is refused, as it would exhaust an ordinary machine.
 _ARRAY_BYTES = 8_000_000_000
 
 
-class GeneralBoundary:
-    """The most general consistent hypotheses, always in the same order. Nothing is stored."""
+def _needs_search(graph: Hypergraph) -> bool:
+    """With no edge the answer is ⟨?⟩. With an empty edge, which sorts first, there is none."""
+    return len(graph.edges) > 0 and bool(graph.edges[0].any())
 
-    def __init__(self, floor: Hypothesis, negatives: Ints, max_literals: int | None = None) -> None:
+
+class GeneralBoundary:
+    """The most general consistent hypotheses, always in the same order. Nothing is stored.
+
+    S must cover something. For S = ∅ there is `GeneralBoundaryAboveEmpty`.
+    """
+
+    def __init__(self, S: Hypothesis, negatives: Ints, max_literals: int | None = None) -> None:
         if max_literals is not None and max_literals < 0:
             raise InputError(f"max_literals cannot be {mention(max_literals)}")
-        self._floor, self._negatives, self._max_literals = floor, negatives, max_literals
+        self._S, self._negatives, self._max_literals = S, negatives, max_literals
 
     @cached_property
     def graph(self) -> Hypergraph:
-        return Hypergraph.above(self._floor, self._negatives)
+        return Hypergraph.above(self._S, self._negatives)
 
     @property
     def literals(self) -> list[Hypothesis]:
         """What each bit of `to_array` means. A member is the conjunction of its bits."""
-        return [Hypothesis(self._floor.language, dict([atom])) for atom in self.graph.atoms]
+        return [Hypothesis(self._S.language, dict([atom])) for atom in self.graph.atoms]
 
     def at_most(self, constraints: int | None) -> "GeneralBoundary":
         """The members that constrain at most this many attributes. No others are produced."""
         caps = [cap for cap in (self._max_literals, constraints) if cap is not None]
-        return GeneralBoundary(self._floor, self._negatives, min(caps, default=None))
+        return type(self)(self._S, self._negatives, min(caps, default=None))
 
     def _uncapped(self) -> "GeneralBoundary":
-        return self if self._max_literals is None else GeneralBoundary(self._floor, self._negatives)
+        return self if self._max_literals is None else type(self)(self._S, self._negatives)
 
     def __iter__(self) -> Iterator[Hypothesis]:
         for block in self.blocks():
             yield from block
         if self.is_only_empty():
-            yield self._floor
+            yield self._S
 
     def blocks(self) -> Iterator[Packed]:
         """The members other than ∅, some thousands at a time."""
@@ -59,27 +68,23 @@ class GeneralBoundary:
     def _blocks(self, graph: Hypergraph) -> Iterator[Packed]:
         if not len(graph.edges):
             yield graph.packed(bits.from_masks([0], len(graph)))
-        elif graph.edges[0].any():
+        elif _needs_search(graph):
             for words in Search(graph, HittingSets(graph, self._max_literals)):
-                block = graph.packed(words)
-                # Literals that conflict reject every row, so they too are a minimal hitting set.
-                if self._floor.is_empty and (conflicts := block.empty_rows()):
-                    block = graph.packed(np.delete(words, conflicts, axis=0))
-                if len(block):
-                    yield block
+                if len(words):
+                    yield graph.packed(words)
+
+    def _is_all_hitting_sets(self) -> bool:
+        """If so, G can be split into parts, and counted without looking at its members."""
+        return self._max_literals is None
 
     def is_only_empty(self) -> bool:
-        """Whether G is {∅}: there is no positive row, and nothing else is consistent."""
-        if not self._floor.is_empty:
-            return False
-        return next(self._uncapped().blocks(), None) is None
+        """Whether G is {∅}, which it never is if there is a positive row."""
+        return False
 
-    def is_only_floor(self) -> bool:
+    def equals_S(self) -> bool:
         """Whether G is S, in a space that has not collapsed. An edge of one vertex forces it."""
-        if self._floor.is_empty:
-            return self.is_only_empty()
         forced = bits.to_masks(self.graph.edges[bits.sizes(self.graph.edges) == 1])
-        return self.graph.hypothesis(map(bits.lowest, forced)) == self._floor
+        return self.graph.hypothesis(map(bits.lowest, forced)) == self._S
 
     def omits_members(self) -> bool:
         """Whether `at_most` has left some member out. It stops at the first that it meets."""
@@ -94,8 +99,7 @@ class GeneralBoundary:
     def _parts(self) -> list[Hypergraph]:
         """G is the product of these parts' own boundaries."""
         graph = self.graph
-        splits = self._max_literals is None and not self._floor.is_empty
-        if splits and len(graph.edges) and graph.edges[0].any():
+        if self._is_all_hitting_sets() and _needs_search(graph):
             return graph.components()
         return [graph]
 
@@ -104,8 +108,7 @@ class GeneralBoundary:
             return prod(map(self._count, self._parts)) or int(self.is_only_empty())
 
     def _count(self, part: Hypergraph, stop_above: int | None = None) -> int:
-        plain = self._max_literals is None and not self._floor.is_empty
-        if plain and len(part.edges) and part.edges[0].any():
+        if self._is_all_hitting_sets() and _needs_search(part):
             return count_part(part, HittingSets(part).counting(), True, stop_above)
         total = 0
         for block in self._blocks(part):

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from csp_vs.learner.kernels.subsets import first_subset
-from csp_vs.learner.thinning import thinned
+from csp_vs.learner.redundant_rows import rows_to_keep
 from csp_vs.learner.vertices import Vertices
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.instance_space import InstanceSpace
@@ -34,13 +34,13 @@ class Hypergraph:
     origin: Ints
 
     @classmethod
-    def above(cls, floor: Hypothesis, negatives: Ints, useful_only: bool = True) -> "Hypergraph":
-        """The hypergraph of the generalisations of `floor`, less redundant edges.
+    def above(cls, S: Hypothesis, negatives: Ints, useful_only: bool = True) -> "Hypergraph":
+        """The hypergraph of the generalisations of S, less redundant edges.
 
         Counting needs every literal. G needs only the useful: those first to reject some row.
         """
-        language, vertices = floor.language, Vertices.above(floor)
-        origin = thinned(vertices, negatives)
+        language, vertices = S.language, Vertices.above(S)
+        origin = rows_to_keep(vertices, negatives)
         if len(origin) < len(negatives):
             negatives = negatives[origin]
         if useful_only and len(vertices.parent) > len(language):
@@ -49,7 +49,8 @@ class Hypergraph:
         limits.require_at_most(size, limits.MATRIX_BITS, "negative rows × literals")
         edges = _rejecting(vertices, negatives)
         # One empty edge says it all: nothing is consistent.
-        kept = slice(None) if (filled := edges.any(axis=1)).all() else [int(np.argmin(filled))]
+        filled = edges.any(axis=1)
+        kept = slice(None) if filled.all() else [int(np.argmin(filled))]
         graph = cls(language, vertices, edges[kept], origin[kept]).reduced()
         if not useful_only:
             return graph

@@ -45,14 +45,14 @@ class Vertices(NamedTuple):
         )
 
     @classmethod
-    def above(cls, floor: Hypothesis) -> "Vertices":
-        """The literals that contain `floor`."""
-        language = floor.language
-        if floor.is_empty:
+    def above(cls, S: Hypothesis) -> "Vertices":
+        """The literals that contain S."""
+        language = S.language
+        if S.is_empty:
             return cls.of(language, range(len(language)))
-        every, offsets = cls.of(language, floor.constraints), _offsets(language)
+        every, offsets = cls.of(language, S.constraints), _offsets(language)
         accepted = np.zeros(offsets[-1], np.bool_)
-        for at, constraint in floor.constraints.items():
+        for at, constraint in S.constraints.items():
             accepted[offsets[at] : offsets[at + 1]] = bits.to_flags(
                 constraint, language[at].size + 1
             )

@@ -32,21 +32,21 @@ def _node(name: str, text: str, role: str) -> str:
     return f'{name} [label={_label(text)}, fillcolor="{_COLOURS[role]}"]'
 
 
-def lattice(members: Sequence[Hypothesis], floor: Hypothesis, G: Sequence[Hypothesis]) -> str:
+def lattice(members: Sequence[Hypothesis], S: Hypothesis, G: Sequence[Hypothesis]) -> str:
     """Every member, with an arrow to each that is one step more general."""
     names = {member: f"h{number}" for number, member in enumerate(members)}
-    statements, below = [], steps_down(floor)
+    statements, below = [], steps_down(S)
     for member, name in names.items():
-        role = " = ".join(["S"] * (member == floor) + ["G"] * (member in G))
+        role = " = ".join(role for role, own in (("S", [S]), ("G", G)) if member in own)
         statements.append(_node(name, member.show(), role))
         statements += [f"{name} -> {names[lower]}" for lower in below(member)]
     return _graph([*statements, "{rank=min; " + "; ".join(names[member] for member in G) + "}"])
 
 
-def outline(floor: Hypothesis, G: Sequence[Hypothesis], more: str, size: str) -> str:
+def outline(S: Hypothesis, G: Sequence[Hypothesis], more: str, size: str) -> str:
     """Only the boundaries, with the size of the space between them."""
     listed = "\n".join(["", *(member.show() for member in G), *([more] if more else [])])
-    nodes = [_node("G", listed, "G"), _node("space", size, ""), _node("S", floor.show(), "S")]
+    nodes = [_node("G", listed, "G"), _node("space", size, ""), _node("S", S.show(), "S")]
     return _graph([*nodes, "G -> space -> S"])
 
 

@@ -58,7 +58,9 @@ def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) 
             }
             for step in trace
         ]
-    yield f"{'null' * listing.only_empty}],\n {_pairs(tail)}}}\n"
+    if listing.only_empty:
+        yield "null"
+    yield f"],\n {_pairs(tail)}}}\n"
     if listing.stop:
         raise listing.stop
 

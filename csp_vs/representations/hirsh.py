@@ -1,64 +1,53 @@
-"""S and the negative rows, with no G (after Hirsh, 1992)."""
+"""S and the negative rows, with no G (after Hirsh, 1992): the space that `csp_vs.learn` gives."""
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from csp_vs.learner.counting import count_space
-from csp_vs.learner.general import GeneralBoundary
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
+from csp_vs.model.problem import Problem
 from csp_vs.runtime.bits import Ints
+from csp_vs.space.cases import conjunctions_of
+from csp_vs.space.growing import Growing
 
 
 class SpecificAndNegatives:
+    """A representation keeps to its language, while users' `status` and `classify` also allow
+    for values that no row has shown. So those two are asked here in terms of S and G."""
+
     unit = "S and negative rows"
 
     def __init__(self, language: Language) -> None:
-        self._floor = language.empty
-        self._rows = np.empty((16, len(language)), language.point_type)
-        self._negatives = self._rows[:0]
+        self._space = Growing(Problem.of(language), conjunctions_of)
 
     def add(self, instance: Ints, positive: bool) -> None:
-        if positive:
-            self._floor = self._floor.joined(instance)
-            return
-        count = len(self._negatives)
-        if count == len(self._rows):
-            self._rows = np.concatenate([self._rows, self._rows])
-        self._rows[count] = instance
-        self._negatives = self._rows[: count + 1]
-
-    def _fits(self, hypothesis: Hypothesis) -> bool:
-        return not hypothesis.coverage(self._negatives).any()
+        self._space.add_encoded(instance, positive)
 
     def collapsed(self) -> bool:
-        return not self._fits(self._floor)
+        return self._space.case.is_collapsed
 
     def converged(self) -> bool:
-        return (
-            not self.collapsed() and GeneralBoundary(self._floor, self._negatives).is_only_floor()
-        )
+        return not self.collapsed() and self._space.case.G.equals_S()
 
     def contains(self, hypothesis: Hypothesis) -> bool:
-        return hypothesis >= self._floor and self._fits(hypothesis)
+        space = self._space.case
+        return hypothesis >= space.most_specific and space.rejects_negatives(hypothesis)
 
     def classify(self, instance: Ints) -> str:
-        some_reject = self._fits(self._floor) and not self._floor.accepts(instance)
-        return label_of(self._fits(self._floor.joined(instance)), some_reject)
+        some_accept = any(self.contains(s.joined(instance)) for s in self.S())
+        return label_of(some_accept, not all(s.accepts(instance) for s in self.S()))
 
     def count(self) -> int:
-        return count_space(self._floor, self._negatives)
+        return self._space.case.count()
 
     def S(self) -> Iterable[Hypothesis]:
-        return [] if self.collapsed() else [self._floor]
+        return self._space.case.S
 
     def G(self) -> Iterable[Hypothesis]:
-        return GeneralBoundary(self._floor, self._negatives)
+        return self._space.case.G
 
     def stored_size(self) -> int:
-        return 1 + len(self._negatives)
+        return 1 + len(self._space.problem.negatives)
 
 
 REPRESENTATION = SpecificAndNegatives

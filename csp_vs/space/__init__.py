@@ -1,1 +1,1 @@
-"""Version spaces as users meet them, and the questions they answer without being listed."""
+"""Version spaces: one interface, and one file for each case. No files are read, no text made."""

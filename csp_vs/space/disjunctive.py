@@ -11,18 +11,22 @@ from csp_vs.learner.dnf import ExplicitDnf
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.label import Label
 from csp_vs.model.lattice import loosened
-from csp_vs.model.problem import not_for_dnf
+from csp_vs.model.problem import Problem
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
 from csp_vs.render.learned import LearnedDnf, dnf_text
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import budget
 from csp_vs.space import by_solver
-from csp_vs.space.base import Listed, Space, Status
-from csp_vs.space.prediction import Prediction
+from csp_vs.space.interface import UNKNOWN, Answers, Listed, Query, Reason, Space, Status
 
 
-class DnfSpace(Space):
+class Disjunctions(Space[Dnf]):
     """Concepts, not spellings. S, G and the count raise `TooLarge` past a small instance space."""
+
+    name = "DNF (--terms)"
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
 
     @cached_property
     def _oracle(self) -> DnfOracle | None:
@@ -45,7 +49,8 @@ class DnfSpace(Space):
         terms = list(dict.fromkeys(loosened(term, self.problem.negatives) for term in found.terms))
         for term in list(terms):
             others = [other for other in terms if other != term]
-            terms = others if Dnf(language, others).coverage(positives).all() else terms
+            if Dnf(language, others).coverage(positives).all():
+                terms = others
         return Dnf(language, terms)
 
     @cached_property
@@ -57,6 +62,7 @@ class DnfSpace(Space):
 
     @property
     def _is_open_to_unseen(self) -> bool:
+        """With no positive row, a term is to spare, and could name a value that no row has."""
         return bool(self.problem.language.unnameable) and not self.problem.labels.any()
 
     @cached_property
@@ -71,10 +77,9 @@ class DnfSpace(Space):
     def G(self) -> Listed[Dnf]:
         return Listed([] if self.hypothesis is None else self._explicit.G)
 
-    def count(self, timeout: float | None = None, jobs: int | None = None) -> int:
+    def count(self) -> int:
         """The number of distinct concepts."""
-        with budget(timeout, jobs):
-            return 0 if self.hypothesis is None else self._explicit.count()
+        return 0 if self.hypothesis is None else self._explicit.count()
 
     def members(self) -> list[Dnf]:
         return [] if self.hypothesis is None else self._explicit.members()
@@ -82,42 +87,26 @@ class DnfSpace(Space):
     def hypothesis_count(self) -> int:
         return ExplicitDnf(self.problem, self.terms or 1, constrained=False).count()
 
-    def __contains__(self, hypothesis: object) -> bool:
+    def contains(self, hypothesis: object) -> bool:
         return self._oracle is not None and self._oracle.consistent(hypothesis)
 
-    def _predict(
-        self, instances: Ints, votes: bool, reasons: bool, errors: int, absent: Sequence[int] = ()
-    ) -> list[Prediction]:
-        if votes or errors:
-            self.problem.require_conjunctive("--votes" if votes else "--errors")
+    def needed_attributes(self) -> None:
+        return None
+
+    def predict(self, query: Query) -> Answers:
+        if query.votes:
+            raise self.unsupported("--votes")
+        if query.errors:
+            raise self.unsupported("--errors")
         if self._oracle is None or self.hypothesis is None:
             raise Collapsed(
                 "the version space is collapsed: no DNF of this many terms fits the rows"
             )
-        found = by_solver.predictions(self._oracle.find, instances, reasons)
+        answers = by_solver.answers(self._oracle.find, query)
         if self._is_open_to_unseen:
-            for row in np.flatnonzero(self.problem.language.may_be_unseen(instances)):
-                found[row] = Prediction(Label.UNKNOWN)
-        return found
-
-    def learned(self) -> LearnedDnf:
-        shown = LearnedDnf(self.problem, self.status, self.terms, self.hypothesis)
-        try:
-            return shown._replace(S=list(self.S), G=list(self.G), size=self.count())
-        except TooLarge as error:
-            return shown._replace(not_listed=str(error))
-
-    def ask(self, *_: Any, **__: Any) -> NoReturn:
-        raise not_for_dnf("ask")
-
-    def sample(self, *_: Any, **__: Any) -> NoReturn:
-        raise not_for_dnf("sample")
-
-    def explain(self, *_: Any, **__: Any) -> NoReturn:
-        raise not_for_dnf("explain")
-
-    def repair(self, *_: Any, **__: Any) -> NoReturn:
-        raise not_for_dnf("repair")
-
-    def __repr__(self) -> str:
-        return "".join(dnf_text(self.learned(), limit=20)).rstrip()
+            unseen = self.problem.language.may_be_unseen(query.instances)
+            answers.labels[unseen] = UNKNOWN
+            if answers.reasons is not None:
+                for row in np.flatnonzero(unseen):
+                    answers.reasons[row] = Reason()
+        return answers

@@ -7,6 +7,14 @@ import numpy as np
 from csp_vs.model.problem import Problem
 from csp_vs.runtime import bits
 from csp_vs.runtime.budget import check_time
+from csp_vs.textbook.find_s import find_s
+
+
+def conflicting_rows(collapsed: Problem) -> list[int]:
+    """A negative row, and a minimal set of positive rows that force a hypothesis to cover it."""
+    negative = int(np.argmax(find_s(collapsed).coverage(collapsed.points) & ~collapsed.labels))
+    target = [1 << point for point in collapsed.points[negative].tolist()]
+    return sorted([negative, *Forcing(collapsed).rows(target)])
 
 
 class Forcing:

@@ -16,15 +16,13 @@ from csp_vs.runtime.bits import Bools, Ints
 from csp_vs.runtime.budget import check_time
 
 #: Draws for each one accepted, past which a diagram is tried.
-_PATIENCE = 2000
+MOST_REJECTIONS = 2000
 
 
-def sample(floor: Hypothesis, negatives: Ints, count: int, random: Random) -> list[Hypothesis]:
-    graph = Hypergraph.above(floor, negatives, useful_only=False)
-    if floor.is_empty:
-        draws = _without_positives(graph, negatives, random)
-        return [next(draws) for _ in range(count)]
+def sample(graph: Hypergraph, count: int, random: Random) -> list[Hypothesis]:
+    """Hitting sets of a graph that has every literal above S. Its parts are drawn separately."""
     generator = np.random.default_rng(random.getrandbits(128))
+    # One ascending number for each vertex, by which a part's vertices are found in the whole.
     keys = graph.attribute << 32 | graph.literal
     parts = [
         (
@@ -39,6 +37,7 @@ def sample(floor: Hypothesis, negatives: Ints, count: int, random: Random) -> li
         for vertices, draws_of_part in parts:
             for row in chosen:
                 row[vertices] = next(draws_of_part)
+        # Of each chain only the tightest literal is needed, as it implies the others.
         chosen[:, :-1] &= ~(chosen[:, 1:] & (graph.parent[1:] >= 0))
         members += [graph.hypothesis(np.flatnonzero(row).tolist()) for row in chosen]
     return members
@@ -58,12 +57,13 @@ def _hitting(part: Hypergraph, generator: np.random.Generator, random: Random) -
     diagram_failed = False
     while True:
         check_time()
+        # Batches double, so that one sample is cheap, up to a megabyte of flags.
         batch = min(16 + drawn, 1 + (1 << 20) // (len(part) + 1))
         chosen = _any_levels(part, batch, generator)
         missed = first_subset(part.edges, ~bits.pack(chosen), np.full(batch, len(part.edges)))
         yield from chosen[missed < 0]
         drawn, accepted = drawn + batch, accepted + int((missed < 0).sum())
-        if drawn > _PATIENCE * (accepted + 1) and not diagram_failed:
+        if drawn > MOST_REJECTIONS * (accepted + 1) and not diagram_failed:
             from csp_vs.learner.diagram import Diagram, OutOfNodes
 
             try:
@@ -73,26 +73,3 @@ def _hitting(part: Hypergraph, generator: np.random.Generator, random: Random) -
                 continue
             while True:
                 yield bits.to_flags(diagram.sample(random), len(part))
-
-
-def _without_positives(graph: Hypergraph, negatives: Ints, random: Random) -> Iterator[Hypothesis]:
-    language, failures = graph.language, 0
-    total = language.hypothesis_count()
-    while failures < _PATIENCE:
-        check_time()
-        hypothesis = Hypothesis.numbered(language, random.randrange(total))
-        failures += 1
-        if not hypothesis.coverage(negatives).any():
-            failures = 0
-            yield hypothesis
-    from csp_vs.learner.diagram import Diagram
-
-    diagram = Diagram(graph)
-    size = diagram.count() + 1
-    while True:
-        is_empty = random.randrange(size) == 0
-        yield (
-            Hypothesis(language, None)
-            if is_empty
-            else graph.hypothesis(bits.elements(diagram.sample(random)))
-        )

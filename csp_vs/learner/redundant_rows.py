@@ -6,16 +6,19 @@ from csp_vs.learner.vertices import Vertices
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 
-_ABOVE_BITS = 1 << 26
+#: A matrix of up to this many bits (8 MB) is quicker to build and reduce than to avoid.
+_SMALL_MATRIX_BITS = 1 << 26
+#: With shorter chains, the matrix is no more than a few times the size of the table.
 _LONG_CHAIN = 32
+#: Each round is a pass over the rows, so a fixed number of them keeps this linear.
 _ROUNDS = 300
 
 
-def thinned(vertices: Vertices, negatives: Ints) -> Ints:
+def rows_to_keep(vertices: Vertices, negatives: Ints) -> Ints:
     """The indices of the rows to keep. Each round takes the next row nearest to S, and drops
     those that every literal against it rejects too."""
     size, chains = len(vertices.parent), int((vertices.parent < 0).sum())
-    if size < _LONG_CHAIN * chains or len(negatives) * size <= _ABOVE_BITS:
+    if size < _LONG_CHAIN * chains or len(negatives) * size <= _SMALL_MATRIX_BITS:
         return np.arange(len(negatives))
     kept = np.argsort(_rejections(vertices, negatives), kind="stable")
     for done in range(_ROUNDS):

@@ -1,0 +1,29 @@
+"""G when there is no positive row, so that S is {∅} and every literal is a vertex."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from csp_vs.learner.general import GeneralBoundary
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.model.packed import Packed
+
+
+class GeneralBoundaryAboveEmpty(GeneralBoundary):
+    """Literals that conflict reject every row, so they are a minimal hitting set but no member."""
+
+    def _blocks(self, graph: Hypergraph) -> Iterator[Packed]:
+        for block in super()._blocks(graph):
+            if conflicts := block.empty_rows():
+                block = graph.packed(np.delete(block.words, conflicts, axis=0))
+            if len(block):
+                yield block
+
+    def _is_all_hitting_sets(self) -> bool:
+        return False
+
+    def is_only_empty(self) -> bool:
+        return next(self._uncapped().blocks(), None) is None
+
+    def equals_S(self) -> bool:
+        return self.is_only_empty()
