@@ -50,6 +50,8 @@ def __dir__() -> list[str]:
 if TYPE_CHECKING:
     from csp_vs.api.exports import draw as draw
     from csp_vs.api.exports import export as export
+    from csp_vs.api.learn import DnfSpace as DnfSpace
+    from csp_vs.api.learn import VersionSpace as VersionSpace
     from csp_vs.api.learn import learn as learn
     from csp_vs.api.verify import verify as verify
     from csp_vs.checker.check import check as check
@@ -74,8 +76,6 @@ if TYPE_CHECKING:
     from csp_vs.oracle.disjunctions import DnfOracle as DnfOracle
     from csp_vs.runtime.budget import budget as budget
     from csp_vs.space.pac import pac_bound as pac_bound
-    from csp_vs.api.learn import VersionSpace as VersionSpace
-    from csp_vs.api.learn import DnfSpace as DnfSpace
     from csp_vs.textbook.candidate_elimination import candidate_elimination as candidate_elimination
     from csp_vs.textbook.find_s import find_s as find_s
     from csp_vs.textbook.list_then_eliminate import list_then_eliminate as list_then_eliminate

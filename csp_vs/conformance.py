@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from csp_vs.api.learn import VersionSpace
 from csp_vs.api.verify import verify
 from csp_vs.errors import Collapsed, Unsupported
 from csp_vs.model.attribute import Attribute
@@ -18,7 +19,6 @@ from csp_vs.model.problem import Problem
 from csp_vs.oracle.conjunctions import Oracle
 from csp_vs.representations import Representation
 from csp_vs.runtime import bits
-from csp_vs.api.learn import VersionSpace
 from csp_vs.textbook.candidate_elimination import candidate_elimination
 
 _SAMPLE_SCHEMA = [

@@ -9,13 +9,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
+from csp_vs.api.learn import VersionSpace
 from csp_vs.errors import Collapsed, InputError
 from csp_vs.formats.reader import read
 from csp_vs.formats.tables.frames import grid_of
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.formats.tables.labels import known_positive
 from csp_vs.model.attribute import Attribute
-from csp_vs.api.learn import VersionSpace
 from csp_vs.render.answers import Prediction
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.messages import listing

@@ -6,8 +6,8 @@ import time
 import pytest
 
 import csp_vs
-from csp_vs.runtime.budget import budget, check_time, seconds_left
 from csp_vs.api.sharing import share_time
+from csp_vs.runtime.budget import budget, check_time, seconds_left
 
 BOATS = "hull,sail,flag,ok\nwood,lug,red,yes\nwood,lug,blue,yes\nsteel,gaff,red,no\n"
 SIZES = "w,h,ok\n10,10,yes\n20,20,yes\n50,50,no\n"

@@ -86,8 +86,8 @@ def test_cuts_and_cores_never_change_the_result(kind, write, monkeypatch):
     for jobs in (1, 3):
         assert np.array_equal(csp_vs.learn(problem).G.to_array(jobs=jobs), expected)
     by_kernel = csp_vs.learn(problem).count(jobs=3)
-    monkeypatch.setattr(counting, "_PATIENCE_LONG_EDGES", 0)
-    monkeypatch.setattr(counting, "_PATIENCE_SHORT_EDGES", 0)
+    monkeypatch.setattr(counting, "_STEPS_LONG_EDGES", 0)
+    monkeypatch.setattr(counting, "_STEPS_SHORT_EDGES", 0)
     assert csp_vs.learn(problem).count() == by_kernel
     assert csp_vs.learn(problem).G.count() == len(expected)
 

@@ -8,6 +8,7 @@ from csp_vs.errors import InputError, Undecided, Unsupported
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.disjunctions import DnfOracle
 from csp_vs.oracle.encoding import encode
@@ -63,7 +64,10 @@ def _hypergraph(problem: Problem, limit: int) -> str:
     if S.coverage(problem.negatives).any():
         raise Unsupported("a collapsed space has an empty edge, which the format cannot hold")
     columns = graph.attribute.tolist()
-    names = [problem.language.names[at] if problem.is_hypergraph else str(at + 1) for at in columns]
+    names = [
+        problem.language.names[at] if origin_of(problem).is_hypergraph else str(at + 1)
+        for at in columns
+    ]
     edges = bits.to_masks(graph.rejecting(problem.negatives))
     return "".join(" ".join(names[v] for v in bits.elements(edge)) + "\n" for edge in timed(edges))
 

@@ -1,7 +1,6 @@
 """From a problem to its version space."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from csp_vs.api.space import PublicSpace
 from csp_vs.errors import InputError, TooLarge, Undecided

@@ -18,8 +18,7 @@ from csp_vs.render.notebook import preformatted
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.limits import require_at_most
 from csp_vs.space.growing import Growing
-from csp_vs.space.interface import Answers, Query, Reason, Space
-from csp_vs.space.interface import Status
+from csp_vs.space.interface import Answers, Query, Reason, Space, Status
 from csp_vs.text.messages import mention
 from csp_vs.textbook.find_s import find_s
 
@@ -78,7 +77,6 @@ class PublicSpace(ABC, Generic[Case, Member]):
         kept = np.arange(len(problem)) != np.flatnonzero(matches)[-1]
         self._rows = Growing(problem.select(kept).narrowed(), self._case_of)
         return self
-
 
     @property
     def status(self) -> Status:
@@ -142,7 +140,9 @@ class PublicSpace(ABC, Generic[Case, Member]):
     def _prediction(self, label: int, votes: int | None, reason: Reason) -> Prediction:
         against = None if votes is None else self._case.count() - votes
         rows = None if reason.rows is None else tuple(row + 1 for row in reason.rows)
-        return Prediction(_LABELS[label], votes, against, rows, reason.accepted_by, reason.rejected_by)
+        return Prediction(
+            _LABELS[label], votes, against, rows, reason.accepted_by, reason.rejected_by
+        )
 
     def votes(self, row: Any) -> tuple[int, int]:
         """How many members accept an instance, and how many do not."""

@@ -14,7 +14,6 @@ from csp_vs.checker.verdict import MOST_FAULTS, WHOLE, Fault, Verdict
 from csp_vs.errors import InputError, TooLarge, Undecided, Unsupported
 from csp_vs.formats.claims import read_claim, read_dnf_claim
 from csp_vs.learner.dnf import ExplicitDnf
-from csp_vs.learner.general import GeneralBoundary
 from csp_vs.model.claim import Claim, DnfClaim, Stated
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
@@ -23,6 +22,7 @@ from csp_vs.prover.certificate import recording
 from csp_vs.prover.proof import prove
 from csp_vs.runtime.budget import budget, check_time
 from csp_vs.runtime.files import Location
+from csp_vs.space.cases import conjunctions_of
 from csp_vs.text.messages import counted, listing
 from csp_vs.textbook.find_s import find_s
 
@@ -119,7 +119,7 @@ def learned_claim(problem: Problem, factored: bool = True) -> Claim:
     floor = find_s(problem)
     if floor.coverage(problem.negatives).any():
         return Claim.of(problem.language, [], [])
-    boundary = GeneralBoundary(floor, problem.negatives)
+    boundary = conjunctions_of(problem).G
     try:
         factors = boundary.factors()
     except TooLarge as error:

@@ -15,6 +15,7 @@ from csp_vs.errors import InputError
 from csp_vs.formats.options import Options
 from csp_vs.formats.reader import read
 from csp_vs.formats.source import Source
+from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.files import is_open_as, path_of
 
@@ -49,7 +50,7 @@ def read_problem(args: Namespace) -> Problem:
     if out is not None and path_of(out).is_file():
         _protect(inputs, out)
     problem = read(args.data, **reading_options(args))
-    for note in problem.notes:
+    for note in origin_of(problem).notes:
         remark(note)
     return problem
 

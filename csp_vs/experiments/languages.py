@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from csp_vs.api.learn import learn
+from csp_vs.api.learn import DnfSpace, learn
 from csp_vs.errors import Collapsed, TooLarge, Undecided
 from csp_vs.experiments.outcome import Record
 from csp_vs.model.kinds import recast
@@ -16,7 +16,6 @@ from csp_vs.render.text import columns
 from csp_vs.runtime.bits import Bools
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.progress import progress
-from csp_vs.api.learn import DnfSpace
 from csp_vs.text.messages import digits
 
 #: The customary split, which leaves most rows to learn from.

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-import numpy as np
-
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.search import Job, Search
 from csp_vs.learner.kernels.tally import Tally, closed_set_count

@@ -36,6 +36,8 @@ class GeneralBoundary:
     def __init__(self, S: Hypothesis, negatives: Ints, max_literals: int | None = None) -> None:
         if max_literals is not None and max_literals < 0:
             raise InputError(f"max_literals cannot be {mention(max_literals)}")
+        if S.is_empty and type(self) is GeneralBoundary:
+            raise TypeError("for S = ∅, take `conjunctions_of(problem).G` from csp_vs.space.cases")
         self._S, self._negatives, self._max_literals = S, negatives, max_literals
 
     @cached_property

@@ -1,7 +1,9 @@
 """The results of `predict`, `ask` and `explain`, as text and as JSON. Rows count from 1."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -52,6 +54,30 @@ class Prediction:
         elif self.accepted_by is not None:
             parts.append(f"{self.accepted_by} accepts it, {self.rejected_by} does not")
         return "  ".join(parts)
+
+
+def predictions_text(predictions: Iterable[Prediction]) -> str:
+    # Plain answers are three shared objects, so a million of them are rendered three times.
+    line = cache(lambda prediction: f"{prediction}\n")
+    return "".join(map(line, predictions))
+
+
+def predictions_json(predictions: Iterable[Prediction], votes: bool) -> str:
+    """With `votes`, every entry has their keys, even that of an instance which gets none."""
+    keys = dict.fromkeys(["label", "votes_for", "votes_against"] if votes else ["label"])
+    entry = cache(lambda prediction: json.dumps(keys | prediction.to_json()))
+    return '{"predictions": [\n ' + ",\n ".join(map(entry, predictions)) + "]}\n"
+
+
+@dataclass(frozen=True, repr=False)
+class NoQuestion:
+    status: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"instance": None, "votes_for": None, "votes_against": None, "status": self.status}
+
+    def __repr__(self) -> str:
+        return f"nothing to ask: the space is {self.status}, and no instance splits it"
 
 
 @dataclass(frozen=True, repr=False)
@@ -117,5 +143,3 @@ class Explanation:
 
 def _numbers(rows: Iterable[int]) -> str:
     return ", ".join(map(str, rows))
-
-

@@ -8,7 +8,7 @@ from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import WIDE, Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.render.members import NAMED, Style, counted_text
+from csp_vs.render.members import NAMED, VERTICES, Style, counted_text
 from csp_vs.render.text import show_row
 from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import counted, quote
@@ -112,7 +112,8 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
     problem, language = learned.problem, learned.problem.language
     if learned.dropped is not None:
         rows = ", ".join(map(str, learned.dropped))
-        yield f"repair dropped {counted(len(learned.dropped), 'row')}{rows and ': '}{rows}\n"
+        heading = f"repair dropped {counted(len(learned.dropped), 'row')}"
+        yield f"{heading}: {rows}\n" if rows else f"{heading}\n"
     sized = "" if not size else f", {counted(size, 'hypothesis', 'hypotheses')}"
     yield f"status: {learned.status}{sized}\n{problem.summary()}\n"
     if learned.collapsed_at is not None:
@@ -144,6 +145,14 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
         yield "  … and more: --limit 0 lists all, and `csp-vs count` gives their number\n"
 
 
+def hitting_sets_text(G: Boundary) -> Iterator[str]:
+    """One member a line, as the names of its vertices."""
+    listing = Listing(G, limit=0)
+    yield from listing.text_with_progress(VERTICES)
+    if listing.stop:
+        raise listing.stop
+
+
 def _lines(members: Iterable[Hypothesis | Dnf], named: bool = False) -> str:
     return "".join(f"  {member.show(named)}\n" for member in members)
 
@@ -154,10 +163,15 @@ def _cut(members: Sequence[Hypothesis | Dnf], size: int, named: bool = False) ->
 
 
 def trace_text(problem: Problem, steps: Iterable[Step]) -> Iterator[str]:
-    for index, step in enumerate(steps):
-        yield f"{show_row(problem, index, step.row)}\n"
-        yield f" S{step.row}:\n{_cut(step.S, len(step.S), named=True)}"
-        yield f" G{step.row}:\n{_cut(step.G, step.G_size, named=True)}\n"
+    """If the time runs out, this says so and then raises `Undecided`."""
+    try:
+        for index, step in enumerate(steps):
+            yield f"{show_row(problem, index, step.row)}\n"
+            yield f" S{step.row}:\n{_cut(step.S, len(step.S), named=True)}"
+            yield f" G{step.row}:\n{_cut(step.G, step.G_size, named=True)}\n"
+    except Undecided:
+        yield "  … incomplete: stopped before the last row\n"
+        raise
 
 
 def dnf_text(learned: LearnedDnf, limit: int) -> Iterator[str]:

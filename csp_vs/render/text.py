@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
 from csp_vs.text.messages import printable, quote
 
@@ -16,7 +17,7 @@ def show_row(problem: Problem, index: int, number: int | None = None) -> str:
     """The row at an index from 0, under its number from 1."""
     label = "positive" if problem.labels[index] else "negative"
     head, cells = f"row {number or index + 1} ({label})", problem.row(index)
-    if problem.is_hypergraph and not problem.labels[index]:
+    if origin_of(problem).is_hypergraph and not problem.labels[index]:
         return f"{head}: the edge {' '.join(name for name in cells if cells[name] == '0')}"
     shown = [
         f"{quote(a.name)}={'?' if point == a.size else quote(cells[a.name])}"

@@ -22,7 +22,17 @@ from csp_vs.runtime.bits import Bools, Ints, Words
 from csp_vs.runtime.budget import timed
 from csp_vs.space import by_solver
 from csp_vs.space.forcing import conflicting_rows
-from csp_vs.space.interface import NEGATIVE, POSITIVE, UNKNOWN, Answers, Listed, Query, Reason, Space, Split
+from csp_vs.space.interface import (
+    NEGATIVE,
+    POSITIVE,
+    UNKNOWN,
+    Answers,
+    Listed,
+    Query,
+    Reason,
+    Space,
+    Split,
+)
 from csp_vs.space.questions import MostEven
 from csp_vs.textbook.find_s import find_s, first_collapse
 
@@ -37,7 +47,6 @@ class SpecificBoundary(Listed[Hypothesis]):
         if self.members[0].is_empty:
             raise InputError("S is {∅}, which is no conjunction of literals: iterate instead")
         return Packed.of(self.members[0].language, self.members).words.view(np.uint64)
-
 
 
 class Conjunctions(Space[Hypothesis]):

@@ -1,21 +1,15 @@
 """The version space of k-term DNF."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NoReturn
 
 import numpy as np
 
-from csp_vs.errors import Collapsed, TooLarge
+from csp_vs.errors import Collapsed
 from csp_vs.learner.dnf import ExplicitDnf
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.label import Label
 from csp_vs.model.lattice import loosened
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
-from csp_vs.render.learned import LearnedDnf, dnf_text
-from csp_vs.runtime.bits import Ints
-from csp_vs.runtime.budget import budget
 from csp_vs.space import by_solver
 from csp_vs.space.interface import UNKNOWN, Answers, Listed, Query, Reason, Space, Status
 

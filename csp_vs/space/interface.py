@@ -49,7 +49,6 @@ class Listed(Generic[Member]):
         return repr(list(self.members))
 
 
-
 class Query(NamedTuple):
     """Instances, one a row, and what is wanted for each besides its label."""
 

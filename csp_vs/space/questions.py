@@ -2,24 +2,16 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import product
-from math import prod
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
-from csp_vs.formats.tables.instances import Instances
 from csp_vs.learner.counting import Counter
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.problem import Problem
-from csp_vs.render.text import show_instance
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import seconds_left
 from csp_vs.space.interface import Split
-from csp_vs.text.messages import digits
 
 #: After this long, the best instance so far is given, marked as perhaps not the best.
 _SEARCH_SECONDS = 10

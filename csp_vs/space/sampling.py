@@ -12,7 +12,7 @@ from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.subsets import first_subset
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.runtime import bits
-from csp_vs.runtime.bits import Bools, Ints
+from csp_vs.runtime.bits import Bools
 from csp_vs.runtime.budget import check_time
 
 #: Draws for each one accepted, past which a diagram is tried.

@@ -1,0 +1,115 @@
+"""What `learn` reports: the boundaries, perhaps after a repair, with a trace and a file of G."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from csp_vs.api.learn import DnfSpace, VersionSpace, learn
+from csp_vs.errors import InputError, TooLarge
+from csp_vs.model.origin import origin_of
+from csp_vs.model.problem import Problem
+from csp_vs.render.learned import Step, dnf_text, hitting_sets_text, learned_text, trace_text
+from csp_vs.render.results import dnf_json, learned_json
+from csp_vs.runtime import limits
+from csp_vs.runtime.files import write_text
+from csp_vs.textbook.candidate_elimination import candidate_elimination
+
+#: A name that ends so promises a format that `--out` does not write.
+_OTHER_FORMATS = re.compile(
+    r"\.(csv|tsv|xlsx?|ods|arff|parquet|tex|svg|png|pdf|dot|html?|xml|ya?ml|toml|md|sql|py|gz|zip)"
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    #: The most members of G to show, or 0 for all. A file always gets all.
+    limit: int
+    trace: bool = False
+    repair: bool = False
+    max_literals: int | None = None
+    out: str | None = None
+
+
+class ConjunctionsReport:
+    def __init__(self, space: VersionSpace, request: Request) -> None:
+        dropped = None
+        if request.repair:
+            space, dropped = space.repair()
+        self._space, self._request = space, request
+        self._learned = space.learned(request.max_literals)._replace(dropped=dropped)
+
+    def save(self, path: str) -> None:
+        if self._learned.G.exceeds(limits.LISTED_MEMBERS):
+            raise limits.too_many("members of G for --out", limits.LISTED_MEMBERS)
+        if Path(path).suffix.lower() == ".dat":
+            write_text(path, hitting_sets_text(self._learned.G))
+        else:
+            write_text(path, learned_json(self._learned, limit=0))
+
+    def json(self) -> Iterator[str]:
+        steps = list(self._steps()) if self._request.trace else None
+        return learned_json(self._learned, self._request.limit, steps)
+
+    def text(self) -> Iterator[str]:
+        if self._request.trace:
+            yield from trace_text(self._space.problem, self._steps())
+        yield from learned_text(self._learned, self._request.limit, self._space.count_if_cheap())
+
+    def _steps(self) -> Iterator[Step]:
+        problem = self._space.problem
+        numbers = _original_numbers(len(problem), self._learned.dropped or ())
+        for number, boundaries in zip(numbers, candidate_elimination(problem)):
+            shown = list(islice(boundaries.G, self._request.limit or None))
+            yield Step(number, boundaries.S, shown, boundaries.size_of_G)
+
+
+def _original_numbers(kept: int, dropped: Sequence[int]) -> list[int]:
+    """After a repair, rows keep the numbers that they have in the user's table."""
+    return sorted(set(range(1, kept + len(dropped) + 1)) - set(dropped))
+
+
+class DnfReport:
+    def __init__(self, space: DnfSpace, request: Request) -> None:
+        if request.trace:
+            space.problem.require_conjunctive("--trace")
+        if request.repair:
+            space.problem.require_conjunctive("--repair")
+        if request.max_literals is not None:
+            space.problem.require_conjunctive("--max-literals")
+        self._learned, self._limit = space.learned(), request.limit
+
+    def save(self, path: str) -> None:
+        if self._learned.not_listed:
+            raise TooLarge(f"--out needs all of S and G, and there are {self._learned.not_listed}")
+        write_text(path, dnf_json(self._learned, limit=0))
+
+    def json(self) -> Iterator[str]:
+        return dnf_json(self._learned, self._limit)
+
+    def text(self) -> Iterator[str]:
+        return dnf_text(self._learned, self._limit)
+
+
+def report(problem: Problem, request: Request) -> ConjunctionsReport | DnfReport:
+    """Learn, and write the file if one is asked for. Its name is checked before any work."""
+    if request.out is not None:
+        _check_name(request.out, problem)
+    space = learn(problem)
+    made: ConjunctionsReport | DnfReport
+    if isinstance(space, DnfSpace):
+        made = DnfReport(space, request)
+    else:
+        made = ConjunctionsReport(space, request)
+    if request.out:
+        made.save(request.out)
+    return made
+
+
+def _check_name(path: str, problem: Problem) -> None:
+    suffix = Path(path).suffix.lower()
+    if _OTHER_FORMATS.fullmatch(suffix):
+        raise InputError(f"--out writes JSON, not {suffix}: name it .json, or see `csp-vs export`")
+    if suffix == ".dat" and not (origin_of(problem).is_hypergraph and problem.terms is None):
+        raise InputError("a .dat file holds hitting sets, so it is for hypergraphs: use .json")

@@ -1,0 +1,50 @@
+"""The result of `count`, as text and as JSON."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from csp_vs.errors import TooLarge, Undecided
+from csp_vs.text.messages import counted, digits
+
+_TITLES = {"hypotheses": "hypothesis space", "size": "version space", "G_size": "G"}
+
+
+@dataclass(frozen=True, repr=False)
+class Sizes:
+    #: By JSON key: the count, or what stopped it.
+    outcomes: Mapping[str, int | Undecided | TooLarge]
+    epsilon: float
+    delta: float
+    #: The PAC bound, if the size of the language is known.
+    examples: int | None
+
+    @property
+    def is_undecided(self) -> bool:
+        return any(isinstance(outcome, Undecided) for outcome in self.outcomes.values())
+
+    def notices(self) -> Iterator[str]:
+        for key, outcome in self.outcomes.items():
+            if isinstance(outcome, Undecided):
+                yield f"undecided ({_TITLES[key]}): {outcome}"
+            elif isinstance(outcome, TooLarge):
+                yield f"the {_TITLES[key]} is not counted: {outcome}"
+
+    def _counts(self) -> dict[str, str | None]:
+        return {
+            key: digits(outcome) if isinstance(outcome, int) else None
+            for key, outcome in self.outcomes.items()
+            if not isinstance(outcome, TooLarge)
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        pac = {"epsilon": self.epsilon, "delta": self.delta, "examples": self.examples}
+        verdict = {"verdict": "undecided"} if self.is_undecided else {}
+        return {**self._counts(), "pac": pac, **verdict}
+
+    def __repr__(self) -> str:
+        lines = [f"{_TITLES[key]}: {text or 'undecided'}" for key, text in self._counts().items()]
+        if self.examples:
+            risk = f"ε = {self.epsilon}, δ = {self.delta}"
+            lines.append(f"PAC bound: {counted(self.examples, 'example')} for {risk}")
+        return "\n".join(lines)
