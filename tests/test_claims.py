@@ -1,6 +1,8 @@
 """Claims as textbooks and other programs print them."""
 
 import json
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -110,3 +112,14 @@ def test_one_and_true_are_different_values(write):
     claim = {"S": [{"a1": 1, "a2": "p"}], "G": [{"a1": True}]}
     for given in (claim, write(json.dumps(claim), "claim.json")):
         assert csp_vs.verify(problem, given).verdict == "refuted"
+
+
+def test_a_json_claim_loads_no_reader_of_text_or_tables():
+    program = "import sys, csp_vs.formats.claims.structured; print(*sys.modules)"
+    run = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    loaded = set(run.stdout.split())
+    assert "csp_vs.formats.claims.building" in loaded
+    others = ("claims.text", "claims.members", "claims.syntax", "syntax", "tables", "files")
+    assert loaded.isdisjoint(f"csp_vs.formats.{name}" for name in others)

@@ -228,3 +228,10 @@ def test_limits_are_refused(limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 3)
     with pytest.raises(csp_vs.TooLarge, match="the limit is 3"):
         csp_vs.read(ENJOYSPORT)
+
+
+def test_notes_outlast_changes_to_the_rows(write):
+    problem = csp_vs.read(write("Soil,Grows\nclay,yes\nsand,no\n"))
+    assert "header on line 1" in problem.notes[0]
+    assert problem.select([0]).narrowed().notes == problem.notes
+    assert csp_vs.learn(problem).add(["loam"], True).problem.notes == problem.notes

@@ -123,3 +123,13 @@ def test_open_document_merges():
 def test_damaged_workbook():
     with pytest.raises(csp_vs.InputError, match="not a readable workbook"):
         cells(saved(workbook(ROWS))[:900])
+
+
+def test_encoding_passes_a_workbook_by_and_reaches_the_instances(cli, write):
+    rows = [["Sol", "Light", "Grows"], ["glïna", "sun", "yes"], ["sand", "sun", "no"]]
+    book = write(saved(workbook(rows)), "book.xlsx")
+    instances = write("Sol,Light\nglïna,sun\n".encode("mac_roman"), "new.csv")
+    answer = cli("predict", book, instances, "--encoding", "mac_roman", "--json").json
+    assert [row["label"] for row in answer["predictions"]] == ["positive"]
+    for words in (["learn", book], ["predict", book, book]):
+        assert "--encoding does not apply" in cli(*words, "--encoding", "mac_roman").err

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from csp_vs.cli.status import remark, until_pipe_closes
 from csp_vs.errors import InputError
 from csp_vs.formats.options import Options
-from csp_vs.formats.reader import read
+from csp_vs.formats.reader import read, read_before_instances
 from csp_vs.formats.source import Source
 from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
@@ -49,7 +49,9 @@ def read_problem(args: Namespace) -> Problem:
     out = getattr(args, "out", None)
     if out is not None and path_of(out).is_file():
         _protect(inputs, out)
-    problem = read(args.data, **reading_options(args))
+    has_instances = any(getattr(args, name, None) for name in ("instances", "pool"))
+    reader = read_before_instances if has_instances else read
+    problem = reader(args.data, **reading_options(args))
     for note in origin_of(problem).notes:
         remark(note)
     return problem

@@ -87,7 +87,10 @@ class Options:
 
     @property
     def missing_marks(self) -> tuple[str, ...] | None:
-        return None if self.missing is None else tuple(map(cell_text, _as_list(self.missing)))
+        """None if the option is not given. An empty list leaves the empty cell as the only mark."""
+        if self.missing is None:
+            return None
+        return tuple(map(cell_text, _as_list(self.missing))) or ("",)
 
     @cached_property
     def spelling(self) -> Spelling:

@@ -16,10 +16,10 @@ from csp_vs.formats.tables.examples import read_examples
 from csp_vs.formats.tables.frames import grid_of
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.formats.tables.instances import Instances, match_instances
-from csp_vs.model.kinds import kind_named
-from csp_vs.model.language import Language
+from csp_vs.model.origin import ReadProblem, origin_of, with_origin
 from csp_vs.model.problem import Problem
 from csp_vs.text.messages import mention
+from csp_vs.text.spelling import Spelling
 
 
 class Format(Protocol):
@@ -42,28 +42,51 @@ FORMATS = {
 _ALIASES = {"csv": "delimited", "tsv": "delimited"}
 
 
-def read(data: Any, **options: Any) -> Problem:
+def read(data: Any, **options: Any) -> ReadProblem:
     """A problem from a path, `-` for standard input, a DataFrame, or a list of rows or edges.
 
     The keywords are the fields of `Options`, which `docs/input.md` describes.
     """
-    unknown = options.keys() - {field.name for field in fields(Options)}
+    return _read(data, _checked(options), has_instances=False)
+
+
+def read_before_instances(data: Any, **options: Any) -> ReadProblem:
+    """As `read`, for a command whose one `--encoding` also serves a file of instances."""
+    return _read(data, _checked(options), has_instances=True)
+
+
+def _checked(given: dict[str, Any]) -> Options:
+    unknown = given.keys() - {field.name for field in fields(Options)}
     if unknown:
         raise InputError(f"{mention(min(unknown))} is not an option of read()")
-    chosen = Options(**options)
-    if chosen.missing_marks == ():
-        # No mark at all is how `_with_marks_of` knows that the user chose none.
-        chosen = replace(chosen, missing="")
-    if chosen.kind is not None:
-        kind_named(chosen.kind)
-    _ = chosen.declared  # A fault in the schema is reported under the schema's name.
+    options = Options(**given)
+    # These are looked up now, so that a fault in them is not reported under the data's name.
+    _ = options.kind_class, options.declared
+    return options
+
+
+def _read(data: Any, options: Options, has_instances: bool) -> ReadProblem:
+    has_chosen_marks = options.missing is not None
     if not isinstance(data, str | os.PathLike):
-        return _read_memory(data, chosen)
-    source = Source.open(data, chosen.encoding)
+        return with_origin(_read_memory(data, options), has_chosen_marks=has_chosen_marks)
+    source = Source.open(data, options.encoding)
     with located(source.name):
-        problem = _read_file(source, chosen)
-    first, *others = problem.notes or ("no rows",)
-    return replace(problem, notes=(f"{source.name}: {first}", *others))
+        name = _format_of(source, options)
+        passes_encoding_on = has_instances and options.encoding is not None and not _is_text(name)
+        if passes_encoding_on:
+            options = replace(options, encoding=None)
+        problem = _read_file(source, name, options)
+    first, *others = origin_of(problem).notes or ("no rows",)
+    return with_origin(
+        problem,
+        notes=(f"{source.name}: {first}", *others),
+        has_chosen_marks=has_chosen_marks,
+        has_unused_encoding=passes_encoding_on,
+    )
+
+
+def _is_text(format_name: str) -> bool:
+    return "encoding" in FORMATS[format_name].OPTIONS
 
 
 def _read_memory(data: Any, options: Options) -> Problem:
@@ -74,13 +97,13 @@ def _read_memory(data: Any, options: Options) -> Problem:
     return read_examples(grid_of(data), options)
 
 
-def _read_file(source: Source, options: Options) -> Problem:
-    name = _format_of(source, options)
+def _read_file(source: Source, name: str, options: Options) -> Problem:
     _require_only(options, FORMATS[name].OPTIONS | {"format"}, f"the format {name}")
     found = FORMATS[name].read(source, options)
     if isinstance(found, Problem):
         return found
     if found.missing is not None:
+        # The format's own rule takes the place of the usual `?`. The user's marks hold as well.
         options = replace(options, missing=(*(options.missing_marks or ()), *found.missing))
     try:
         return read_examples(found, options)
@@ -128,8 +151,11 @@ def read_instances(
 def _instance_grid(source: Source, problem: Problem) -> Grid:
     """The cells of a file of instances, to which the examples' `--missing` applies too."""
     marks = [mark for mark in problem.language.spelling.missing if mark not in ("", "?")]
-    options = Options(header=False, missing=marks)
-    grid = FORMATS[_format_of(source, options)].read(source, options)
+    options = Options(header=False, missing=marks or None)
+    name = _format_of(source, options)
+    if origin_of(problem).has_unused_encoding and not _is_text(name):
+        raise InputError(f"--encoding does not apply to the format {name}")
+    grid = FORMATS[name].read(source, options)
     assert isinstance(grid, Grid), "only a hypergraph is no grid, and none is recognised here"
     return grid
 
@@ -138,11 +164,12 @@ def _with_marks_of(grid: Grid, problem: Problem) -> Problem:
     """The problem, with `?` meaning what it means in this file of instances."""
     spelling = problem.language.spelling
     if grid.missing is not None:
+        # The format has its own rule for `?`. The examples' other marks hold as well.
         marks = (*(mark for mark in spelling.missing if mark != "?"), *grid.missing)
-    elif spelling.missing == ("",):
-        # The examples were ARFF with a quoted '?' as a value. This file has the usual mark.
-        marks = ("?", "")
-    else:
+    elif any(spelling.missing) or origin_of(problem).has_chosen_marks:
         return problem
-    language = Language(problem.attributes, replace(spelling, missing=marks))
+    else:
+        # Only the examples' format made `?` a value, as ARFF does in quotes. Here it is a mark.
+        marks = Spelling().missing
+    language = replace(problem.language, spelling=replace(spelling, missing=marks))
     return replace(problem, language=language)

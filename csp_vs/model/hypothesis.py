@@ -11,9 +11,7 @@ from csp_vs.errors import InputError
 from csp_vs.model.instance_space import InstanceSpace
 from csp_vs.runtime.bits import Bools, Ints, to_flags
 from csp_vs.text.messages import mention
-from csp_vs.text.notation import WIDE as WIDE
 from csp_vs.text.notation import Constraints, Row
-from csp_vs.text.notation import show_named as show_named
 
 Instances = TypeVar("Instances", bound=InstanceSpace)
 

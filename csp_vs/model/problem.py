@@ -28,12 +28,6 @@ class Problem:
     labels: Bools
     #: With a number, hypotheses are disjunctions of at most that many conjunctions.
     terms: Terms = None
-    target: str = "label"
-    #: The names of all columns of the table, ids and the label included.
-    columns: tuple[str, ...] = ()
-    is_hypergraph: bool = False
-    #: What the reader inferred, for the user to check.
-    notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.terms not in (None, "min") and not (type(self.terms) is int and self.terms >= 1):

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.hypothesis import WIDE, Hypothesis, show_named
+from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import printable
+from csp_vs.text.notation import WIDE, show_named
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

@@ -5,13 +5,14 @@ from typing import NamedTuple, Protocol
 
 from csp_vs.errors import Undecided
 from csp_vs.model.dnf import Dnf
-from csp_vs.model.hypothesis import WIDE, Hypothesis
+from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
 from csp_vs.render.members import NAMED, VERTICES, Style, counted_text
 from csp_vs.render.text import show_row
 from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import counted, quote
+from csp_vs.text.notation import WIDE
 
 
 class Boundary(Protocol):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from csp_vs.model.attribute import Attribute
-from csp_vs.model.hypothesis import show_named
 from csp_vs.model.packed import Atom, Packed
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.kernel import Kernel, Pointer, bit, first_bit, helper, pointer
+from csp_vs.text.notation import show_named
 
 
 class Style(NamedTuple):

@@ -6,7 +6,6 @@ is a negative row that is 0 on the edge's vertices.
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets, set_numbers
 from csp_vs.formats.tables.grid import require_size
 from csp_vs.formats.tables.labels import known_positive
 from csp_vs.model.language import Language
+from csp_vs.model.origin import with_origin
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
@@ -114,7 +114,7 @@ def read(source: Source, options: Options) -> Problem:
         edges = _numbered(*parse_sets(text))
     if blank := len(_BLANK_LINE.findall("\n" + text.rstrip())):
         note += f", {counted(blank, 'blank line')} skipped (write {{}} for an empty edge)"
-    return replace(_problem(edges, options), notes=(note,))
+    return with_origin(_problem(edges, options), notes=(note,))
 
 
 def from_edges(edges: object, options: Options) -> Problem:
@@ -190,4 +190,4 @@ def _problem(edges: _Edges, options: Options) -> Problem:
     points = np.ones((edges.size + 1, len(edges.names)), np.uint8)
     points[edges.edge + 1, edges.vertex] = 0
     labels = np.arange(edges.size + 1) == 0
-    return Problem(language, points, labels, options.terms, is_hypergraph=True)
+    return with_origin(Problem(language, points, labels, options.terms), is_hypergraph=True)

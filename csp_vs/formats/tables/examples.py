@@ -17,6 +17,7 @@ from csp_vs.formats.tables.header import find_columns
 from csp_vs.formats.tables.ids import is_id
 from csp_vs.formats.tables.labels import positive_rows, require_labels
 from csp_vs.formats.tables.target import find_target, target_advice
+from csp_vs.model.origin import with_origin
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.bits import Bools
 
@@ -38,11 +39,8 @@ def read_examples(grid: Grid, options: Options) -> Problem:
     require_kind(language, options)
     names = dict(enumerate(columns.names)) | dict(zip(attributes, language.names))
     notes = [*grid.notes, *header_notes, *id_notes, label_note, *spelling_notes]
-    return Problem(
-        language,
-        points,
-        labels,
-        options.terms,
+    return with_origin(
+        Problem(language, points, labels, options.terms),
         target=names[target],
         columns=tuple(names[at] for at in used),
         notes=(", ".join(notes), *decimal_advice(language)),
