@@ -36,8 +36,8 @@ _HOMES = {
     "api.exports": ["draw", "export"],
     "api.learn": ["DnfSpace", "VersionSpace", "learn"],
     "experiments.audit": ["audit"],
-    "checker.check": ["check"],
-    "checker.verdict": ["Verdict"],
+    "api.check": ["check"],
+    "render.verdict": ["Verdict"],
     "api.verify": ["verify"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
@@ -48,14 +48,13 @@ def __dir__() -> list[str]:
 
 
 if TYPE_CHECKING:
+    from csp_vs.api.check import check as check
     from csp_vs.api.exports import draw as draw
     from csp_vs.api.exports import export as export
     from csp_vs.api.learn import DnfSpace as DnfSpace
     from csp_vs.api.learn import VersionSpace as VersionSpace
     from csp_vs.api.learn import learn as learn
     from csp_vs.api.verify import verify as verify
-    from csp_vs.checker.check import check as check
-    from csp_vs.checker.verdict import Verdict as Verdict
     from csp_vs.errors import Collapsed as Collapsed
     from csp_vs.errors import CspVsError as CspVsError
     from csp_vs.errors import InputError as InputError
@@ -74,6 +73,7 @@ if TYPE_CHECKING:
     from csp_vs.model.problem import Problem as Problem
     from csp_vs.oracle.conjunctions import Oracle as Oracle
     from csp_vs.oracle.disjunctions import DnfOracle as DnfOracle
+    from csp_vs.render.verdict import Verdict as Verdict
     from csp_vs.runtime.budget import budget as budget
     from csp_vs.space.pac import pac_bound as pac_bound
     from csp_vs.textbook.candidate_elimination import candidate_elimination as candidate_elimination

@@ -13,9 +13,9 @@ from conftest import ENJOYSPORT, ROOT
 from reference import random_case
 
 import csp_vs
-from csp_vs.checker.formulas import unclaimed_in
+from csp_vs.checker import goals, plain_formula
+from csp_vs.checker.certificate import digest, part_name, replay
 from csp_vs.checker.inspection import Inspection
-from csp_vs.checker.partition import Cube, Part, replay
 from csp_vs.experiments import generators
 from csp_vs.formats.claims import read_claim
 from csp_vs.formats.stored import problem_from_json
@@ -54,7 +54,7 @@ def test_a_factored_certificate(tmp_path, write):
     assert csp_vs.verify(problem, certificate=tmp_path / "c")
     assert csp_vs.check(tmp_path / "c").G_size == 2**100
     edit(tmp_path / "c" / "claim.json", lambda claim: claim["G_factors"][7].pop())
-    assert not csp_vs.check(tmp_path / "c")
+    assert csp_vs.check(tmp_path / "c").verdict == "refuted"
 
 
 def test_any_missing_emptied_or_truncated_file_fails(folder):
@@ -84,6 +84,7 @@ def test_any_missing_emptied_or_truncated_file_fails(folder):
         ("partition", lambda partition: partition["factors"][0].pop()),
         ("partition", lambda partition: partition.update(factors=[[]])),
         ("partition", lambda partition: partition.update(factors=[])),
+        ("partition", lambda partition: partition["factors"][0].append(-1)),
         ("partition", lambda partition: partition.update(factors=[[-1]])),
     ],
 )
@@ -97,16 +98,16 @@ def test_a_thorough_forgery_fails(folder, forge):
     """A member is dropped, and the part that shows it is rewritten with its digest."""
     edit(folder / "claim.json", lambda claim: claim["G"].pop())
     problem = problem_from_json(json.loads((folder / "problem.json").read_text()))
-    ((table, members),) = Inspection(problem, read_claim(folder / "claim.json", problem)).factors
+    _, goal = Inspection(problem, read_claim(folder / "claim.json", problem)).goals()
     (steps,) = json.loads((folder / "partition.json").read_text())["factors"]
-    for number, part in enumerate(replay(Part(Cube(), members), steps, len(table))):
-        name, honest = certificate.part_name(0, number), unclaimed_in(table, part).dimacs()
+    for number, part in enumerate(replay(goal, steps)):
+        name, honest = part_name(goal, number), goal.encoding.formula(part).dimacs()
         if (folder / f"{name}.cnf").read_text() != honest and forge == "proof":
             (folder / f"{name}.cnf").write_text(honest)
             (folder / f"{name}.drat").write_text("0\n")
             edit(
                 folder / "certificate.json",
-                lambda c, n=name: c["proofs"].update({n: certificate.digest(b"0\n")}),
+                lambda c, n=name: c["proofs"].update({n: digest(b"0\n")}),
             )
     expected = "does not refute" if forge == "proof" else "is not the formula"
     assert expected in csp_vs.check(folder).reason
@@ -132,10 +133,17 @@ def test_a_folder_in_use_and_a_solver_without_proofs_are_refused(folder, cli, tm
 def test_checking_loads_no_solver_and_no_learner(folder):
     code = (
         f"import sys, csp_vs; assert csp_vs.check({str(folder)!r});"
-        "banned = ('pysat', 'pysolvers', 'csp_vs.learner');"
+        "banned = ('pysat', 'pysolvers', 'csp_vs.learner', 'csp_vs.oracle.solver',"
+        " 'csp_vs.formats.claims.text', 'csp_vs.formats.tables', 'csp_vs.space', 'sympy');"
         "assert not [m for m in sys.modules if m.startswith(banned)]"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["certificate-1", "certificate-1-no-positives"])
+def test_the_plain_formula_checks_stored_certificates(name, monkeypatch):
+    monkeypatch.setattr(goals, "unclaimed_in", plain_formula.unclaimed_in)
+    assert csp_vs.check(ROOT / "tests" / "stored" / name).verdict == "verified"
 
 
 def test_stored_files_of_format_1_still_open(cli, tmp_path):

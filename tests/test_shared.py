@@ -2,15 +2,11 @@
 
 import csv
 import json
-from random import Random
 
-import numpy as np
 import pytest
 from reference import same
 
 import csp_vs
-from csp_vs.api.verify import learned_claim
-from csp_vs.model.claim import Claim
 
 
 def test_textbook_cases(shared, cli):
@@ -28,7 +24,9 @@ def test_textbook_cases(shared, cli):
             *zip(learned["trace"], expected.get("trace", [])),
         ]:
             assert same(found["S"], wanted["S"]) and same(found["G"], wanted["G"]), path.name
-        assert learned["collapsed_at"] == expected.get("collapsed_at", learned["collapsed_at"])
+        assert (learned["collapsed_at"] is None) == bool(expected["S"]), path.name
+        if "collapsed_at" in expected:
+            assert learned["collapsed_at"] == expected["collapsed_at"], path.name
         assert (counts["hypotheses"], counts["size"]) == (expected["hypotheses"], expected["size"])
         assert cli("verify", *data).json["method"] == "enumeration"
         assert cli("verify", *data, "--claim", path.with_suffix(".expected.json")).status == 0
@@ -117,13 +115,3 @@ def test_corpus_sizes(shared):
 def test_a_wide_proof(shared):
     verdict = csp_vs.verify(csp_vs.read(shared / "corpus" / "splice-1-100.csv"))
     assert (verdict.verdict, verdict.G_size) == ("verified", 48_632)
-
-
-def test_any_one_member_removed_from_a_large_G_is_caught(shared):
-    problem = csp_vs.read(shared / "corpus" / "bin40x100.dat")
-    claim = learned_claim(problem)
-    (G,) = claim.factors
-    for gone in Random(1).sample(range(len(G)), 20):
-        rest = G.select(np.arange(len(G)) != gone)
-        (fault,) = csp_vs.verify(problem, Claim(claim.language, claim.S, [rest])).faults
-        assert (fault.kind, fault.hypothesis) == ("missing", G[gone])

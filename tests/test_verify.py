@@ -1,14 +1,15 @@
 """Right claims are proved, and every spoilt one is refuted with a witness that holds."""
 
+from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
-from reference import KINDS, at_least, covers, minimal_hitting_sets, random_case
+from reference import KINDS, Case, at_least, covers, minimal_hitting_sets, random_case
 
 import csp_vs
 from csp_vs.api.verify import learned_claim
-from csp_vs.checker import enumeration, table
-from csp_vs.checker.formulas import unclaimed_in
+from csp_vs.checker import fast_formula, matrix, plain_formula
 from csp_vs.checker.inspection import Inspection
 from csp_vs.checker.partition import Cube, Part
 from csp_vs.experiments import generators
@@ -16,7 +17,7 @@ from csp_vs.formats.claims import read_claim
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.model.claim import Claim
 from csp_vs.oracle.solver import Solver
-from csp_vs.prover import proof
+from csp_vs.prover import enumeration, proof, workers
 from csp_vs.runtime import bits
 
 
@@ -73,7 +74,7 @@ def test_right_and_spoilt_claims(method, both_ways):
 
 def proved_in_single_members(problem, S, G):
     inspection = Inspection(problem, read_claim({"S": S, "G": G}, problem))
-    assert not inspection.faults
+    assert inspection.passed
     return proof.prove(inspection, "minisat22", part_size=1)
 
 
@@ -102,21 +103,39 @@ def test_the_finest_partition_on_deeper_problems(kind, positives, write):
         assert fault.hypothesis == G[at]
 
 
+def G_goals(case):
+    problem = case.problem()
+    return [goal for goal in Inspection(problem, learned_claim(problem)).goals() if goal.in_parts]
+
+
 @pytest.mark.parametrize("kinds", [("interval",), ("tree",), KINDS], ids="+".join)
 def test_each_member_is_a_model_of_every_cube_that_holds_it(kinds):
     """Whatever the splits. A cube may name a literal far looser than the member's own."""
     random = Random(6)
     for _ in range(150):
         case = random_case(random, kinds, noise=0)
-        problem = case.problem()
-        for own, members in Inspection(problem, learned_claim(problem)).factors:
-            for has in bits.unpack(members, len(own)).tolist():
-                fixed = [x for x in range(len(own)) if random.random() < 0.4]
+        for goal in G_goals(case):
+            size, members = goal.encoding.literal_count, goal.whole.members
+            for has in bits.unpack(members, size).tolist():
+                fixed = [x for x in range(size) if random.random() < 0.4]
                 cube = Cube(
                     tuple(x for x in fixed if has[x]), tuple(x for x in fixed if not has[x])
                 )
-                with Solver(unclaimed_in(own, Part(cube, members[:0])).clauses) as solver:
+                with Solver(goal.encoding.formula(Part(cube, members[:0])).clauses) as solver:
                     assert solver.solve([x + 1 if on else -x - 1 for x, on in enumerate(has)]), case
+
+
+@pytest.mark.parametrize("kinds", [*((kind,) for kind in KINDS), KINDS], ids="+".join)
+def test_the_plain_formula_and_the_fast_one_are_the_same_text(kinds):
+    random, parts = Random(8), 0
+    for _ in range(80):
+        for goal in G_goals(random_case(random, kinds, noise=0)):
+            own, part = goal.encoding.matrix, goal.whole
+            for literal in random.sample(range(own.literal_count), own.literal_count):
+                fast = fast_formula.unclaimed_in(own, part)
+                assert plain_formula.unclaimed_in(own, part).dimacs() == fast.dimacs()
+                part, parts = random.choice(part.halves(literal)), parts + 1
+    assert parts > 80
 
 
 def test_a_claim_cannot_widen_the_language_that_judges_it():
@@ -126,8 +145,8 @@ def test_a_claim_cannot_widen_the_language_that_judges_it():
         csp_vs.verify(problem, {"S": [None], "G": [{"a": "zzz"}]})
 
 
-def test_dropping_shielded_rows_changes_no_verdict(monkeypatch):
-    monkeypatch.setattr(table, "_LONG_RANGE", 0)
+def test_dropping_implied_rows_changes_no_verdict(monkeypatch):
+    monkeypatch.setattr(matrix, "_LONG_RANGE", 0)
     random = Random(5)
     for _ in range(200):
         case = random_case(random, noise=0)
@@ -144,7 +163,7 @@ def wide(write):
 
 
 def test_worker_processes_prove_and_refute(wide, monkeypatch):
-    monkeypatch.setattr(proof, "_WORTH_PROCESSES", 0)
+    monkeypatch.setattr(workers, "_WORTH_PROCESSES", 0)
     claim = learned_claim(wide)
     assert csp_vs.verify(wide, claim, jobs=2).verdict == "verified"
     (G,) = claim.factors
@@ -156,6 +175,24 @@ def test_a_faulty_learner_is_caught(wide, monkeypatch):
     honest = GeneralBoundary.factors
     monkeypatch.setattr(GeneralBoundary, "factors", lambda G: [honest(G)[0].select(slice(1, None))])
     assert csp_vs.verify(wide).faults[0].kind == "missing"
+
+
+def test_any_one_member_removed_from_a_large_G_is_caught(wide):
+    claim = learned_claim(wide)
+    (G,) = claim.factors
+    assert len(G) > 2 * proof.SMALL_PART
+    for gone in [0, *Random(1).sample(range(len(G)), 4)]:
+        rest = G.select(np.arange(len(G)) != gone)
+        (fault,) = csp_vs.verify(wide, Claim(claim.language, claim.S, [rest])).faults
+        assert (fault.kind, fault.hypothesis) == ("missing", G[gone])
+
+
+def test_a_wrong_guess_at_S_is_refuted_by_its_goal(monkeypatch):
+    problem = csp_vs.read([{"a": "x", "label": "yes"}])
+    anything = problem.language.hypothesis({})
+    monkeypatch.setattr("csp_vs.checker.inspection._least_cover", lambda _: anything)
+    (fault,) = proved_in_single_members(problem, [{}], [{}])
+    assert (fault.kind, fault.witness.to_json()) == ("not_minimal", {"a": "x"})
 
 
 def test_a_timeout_is_undecided(wide, tmp_path):
@@ -192,6 +229,46 @@ def test_every_wrong_product_is_refuted_with_a_member(hypergraph):
             "verified" if members == minimal_hitting_sets(edges) else "refuted"
         )
         assert all(fault.hypothesis is not None for fault in verdict.faults)
+
+
+def side_by_side(random, kind):
+    """Two problems on separate attributes. Each one's negatives borrow the other's positive."""
+    halves = []
+    while len(halves) < 2:
+        case = random_case(random, (kind,), most_hypotheses=24, noise=0)
+        if any(case.labels) and not all(case.labels) and case.G:
+            halves.append(case)
+    left, right = halves
+    for column in right.columns:
+        column.name += "_right"
+    left_positive, right_positive = (case.rows[case.labels.index(True)] for case in halves)
+    rows = [row + right_positive for row in left.rows] + [left_positive + row for row in right.rows]
+    labels = left.labels + right.labels
+    # A negative row across both halves may or may not leave G a product.
+    if random.random() < 0.5:
+        rows.append(random.choice(left.rows) + random.choice(right.rows))
+        labels.append(False)
+    return left, right, Case(left.columns + right.columns, rows, labels)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_factored_proofs_agree_with_brute_force(kind):
+    random, outcomes = Random(9), set()
+    for _ in range(25):
+        left, right, case = side_by_side(random, kind)
+        problem = case.problem()
+        for first in [left.G, *spoilings(left, left.G, random)]:
+            if not first or None in first:
+                continue
+            factors = [left.jsons(first), right.jsons(right.G)]
+            verdict = csp_vs.verify(problem, {"S": case.jsons(case.S), "G_factors": factors})
+            claimed = [a + b for a in first for b in right.G]
+            is_right = Counter(claimed) == Counter(case.G)
+            assert verdict.verdict == ("verified" if is_right else "refuted"), (case, factors)
+            for fault in verdict.faults:
+                assert_valid(fault, case, {"S": case.S, "G": claimed})
+            outcomes.add((verdict.verdict, verdict.method))
+    assert {("verified", "factored"), ("refuted", "inspection")} <= outcomes
 
 
 def test_two_to_the_hundred_members(write):

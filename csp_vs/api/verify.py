@@ -3,14 +3,11 @@
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import chain, islice, product
+from itertools import islice, product
 from math import prod
 
 from csp_vs.api.trace import claimed_steps, learned_steps
-from csp_vs.checker import enumeration
-from csp_vs.checker.disjunctions import dnf_faults, space_faults
-from csp_vs.checker.inspection import NOT_A_PRODUCT, Inspection, names_unseen_values
-from csp_vs.checker.verdict import MOST_FAULTS, WHOLE, Fault, Verdict
+from csp_vs.checker.inspection import Inspection, names_unseen_values
 from csp_vs.errors import InputError, TooLarge, Undecided, Unsupported
 from csp_vs.formats.claims import read_claim, read_dnf_claim
 from csp_vs.learner.dnf import ExplicitDnf
@@ -18,8 +15,12 @@ from csp_vs.model.claim import Claim, DnfClaim, Stated
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
 from csp_vs.oracle.solver import choose_solver
+from csp_vs.prover import enumeration
 from csp_vs.prover.certificate import recording
+from csp_vs.prover.disjunctions import dnf_faults
 from csp_vs.prover.proof import prove
+from csp_vs.prover.witnesses import NOT_A_PRODUCT, faults_of
+from csp_vs.render.verdict import MOST_FAULTS, WHOLE, Fault, Verdict
 from csp_vs.runtime.budget import budget, check_time
 from csp_vs.runtime.files import Location
 from csp_vs.space.cases import conjunctions_of
@@ -28,6 +29,7 @@ from csp_vs.textbook.find_s import find_s
 
 #: A product is proved factor by factor once it is this many times larger than its factors.
 _WORTH_FACTORING = 100
+#: Each concept costs a call of the solver. Past this many, only S and G are compared.
 _DNF_CONCEPTS_TO_ENUMERATE = 20_000
 
 
@@ -116,8 +118,8 @@ def _step_faults(
 
 
 def learned_claim(problem: Problem, factored: bool = True) -> Claim:
-    floor = find_s(problem)
-    if floor.coverage(problem.negatives).any():
+    S = find_s(problem)
+    if S.coverage(problem.negatives).any():
         return Claim.of(problem.language, [], [])
     boundary = conjunctions_of(problem).G
     try:
@@ -127,30 +129,36 @@ def learned_claim(problem: Problem, factored: bool = True) -> Claim:
     sizes = list(map(len, factors))
     if len(factors) > 1 and not (factored and prod(sizes) > _WORTH_FACTORING * sum(sizes)):
         factors = [boundary.packed()]
-    return Claim(problem.language, [floor], factors, int(boundary.is_only_empty()))
+    return Claim(problem.language, [S], factors, int(boundary.is_only_empty()))
 
 
 def _examine(
     inspection: Inspection, solver: str, certificate: Location | None, scheduler: str | None
 ) -> tuple[str, list[Fault]]:
-    claim = inspection.claim
-    if NOT_A_PRODUCT in inspection.faults and claim.G_size <= enumeration.MAX_MEMBERS:
-        # Listed in full, a small product gives up a member that is wrong or missing.
-        members = (claim.member(dict(enumerate(parts))) for parts in product(*claim.factors))
-        in_full = replace(claim, factors=Claim.of(claim.language, [], members).factors)
-        return _examine(Inspection(inspection.problem, in_full), solver, None, None)
-    if inspection.faults:
-        return "inspection", inspection.faults + enumeration.missing_members(inspection, solver)
+    if not inspection.passed:
+        return _refute(inspection, solver)
     if certificate is None and scheduler is None:
         claimed = enumeration.claimed_space(inspection)
         if claimed is not None:
             return "enumeration", enumeration.compare(inspection, claimed, solver)
-    method = "factored" if len(inspection.factors) > 1 else "partition"
-    with nullcontext() if certificate is None else recording(certificate, inspection) as recorder:
-        faults = prove(inspection, solver, scheduler, recorder)
-        if recorder and not faults:
-            recorder.finish()
+    is_factored = len(inspection.claim.factors) > 1
+    method = "factored" if is_factored else "partition"
+    with nullcontext() if certificate is None else recording(certificate, inspection) as writer:
+        faults = prove(inspection, solver, scheduler, writer)
+        if writer and not faults:
+            writer.finish()
     return method, faults
+
+
+def _refute(inspection: Inspection, solver: str) -> tuple[str, list[Fault]]:
+    """The method and the faults for a claim that did not pass inspection."""
+    claim, faults = inspection.claim, faults_of(inspection)
+    if NOT_A_PRODUCT in faults and claim.G_size <= enumeration.MAX_MEMBERS:
+        # Listed in full, a small product gives up a member that is wrong or missing.
+        members = (claim.member(dict(enumerate(parts))) for parts in product(*claim.factors))
+        in_full = replace(claim, factors=Claim.of(claim.language, [], members).factors)
+        return _examine(Inspection(inspection.problem, in_full), solver, None, None)
+    return "inspection", faults + enumeration.missing_members(inspection, solver)
 
 
 def _verify_dnf(problem: Problem, claim: object, solver: str | None) -> Verdict:
@@ -161,14 +169,14 @@ def _verify_dnf(problem: Problem, claim: object, solver: str | None) -> Verdict:
         oracle = fewest_terms(problem, solver) or DnfOracle(problem, 1, solver)
     else:
         oracle = DnfOracle(problem, solver=solver)
-    method, whole_space = "boundaries", iter(list[Fault]())
+    method, whole_space = "boundaries", None
     try:
         if stated is None:
             learner = ExplicitDnf(problem, len(oracle.terms))
             stated = DnfClaim(problem.language, learner.S, learner.G)
             if learner.count() <= _DNF_CONCEPTS_TO_ENUMERATE:
-                method, whole_space = "enumeration", space_faults(oracle, learner.members())
-        faults = list(islice(chain(dnf_faults(problem, oracle, stated), whole_space), MOST_FAULTS))
+                method, whole_space = "enumeration", learner.members()
+        faults = list(islice(dnf_faults(problem, oracle, stated, whole_space), MOST_FAULTS))
     except TooLarge as error:
         raise Unsupported(f"verify is not supported for DNF of this size ({error})") from None
     if problem.language is not given and not faults:

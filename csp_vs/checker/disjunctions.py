@@ -1,88 +1,73 @@
-"""Checking the boundaries of k-term DNF against those that the solver finds on its own."""
+"""Comparing claims about k-term DNF, by meaning, with what the solver finds on its own."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from csp_vs.checker.extras import misstatements
-from csp_vs.checker.verdict import Fault
-from csp_vs.errors import InputError
+from csp_vs.checker.flaws import Boundary, Flaw, Misstatement
 from csp_vs.model.claim import DnfClaim
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.problem import Problem
-from csp_vs.oracle.disjunctions import DnfOracle
 from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Ints
 
 
-def dnf_faults(problem: Problem, oracle: DnfOracle, claim: DnfClaim) -> Iterator[Fault]:
-    S = oracle.S()
-    G = oracle.G() if "G" in claim.boundaries else []
-    for index, fault in _faults(problem, oracle, "S", claim.S, S):
-        yield fault if index is None else replace(fault, line=claim.S_line(index))
-    if "G" in claim.boundaries:
-        for index, fault in _faults(problem, oracle, "G", claim.G, G):
-            yield fault if index is None else replace(fault, line=claim.G_line(index))
-    facts = {
-        "S_size": lambda: len(claim.S),
-        "G_size": lambda: len(claim.G),
-        "status": lambda: _status(problem, oracle, S + G),
+@dataclass(frozen=True)
+class DnfInspection:
+    problem: Problem
+    claim: DnfClaim
+    terms: int
+    #: Every instance that the language can tell apart.
+    instances: Ints
+    #: The solver's own S and G. Its G is empty if the claim has none.
+    found: dict[Boundary, list[Dnf]]
+
+    def concept(self, dnf: Dnf) -> int:
+        """The set of instances that it covers, as bits."""
+        return bits.from_flags(dnf.coverage(self.instances))
+
+    def flaws(self) -> Iterator[Flaw[Dnf]]:
+        yield from self._boundary_flaws("S", self.claim.S)
+        if "G" in self.claim.boundaries:
+            yield from self._boundary_flaws("G", self.claim.G)
+
+    def _boundary_flaws(self, boundary: Boundary, claimed: Sequence[Dnf]) -> Iterator[Flaw[Dnf]]:
+        true = {self.concept(member): member for member in self.found[boundary]}
+        seen = set()
+        for place, member in enumerate(claimed):
+            concept = self.concept(member)
+            if concept in seen:
+                yield Flaw("duplicate", boundary, member, place)
+            elif concept not in true or self.problem.first_error(member) is not None:
+                yield Flaw("wrong", boundary, member, place)
+            seen.add(concept)
+        for concept, member in true.items():
+            if concept not in seen:
+                yield Flaw("missing", boundary, member)
+
+    def differences(self, claimed: Iterable[Dnf], found: Iterable[Dnf]) -> Iterator[Flaw[Dnf]]:
+        """Where a list of the whole version space differs from the solver's."""
+        unseen = {self.concept(member): member for member in claimed}
+        for member in found:
+            if unseen.pop(self.concept(member), None) is None:
+                yield Flaw("missing", "G", member)
+        for member in unseen.values():
+            yield Flaw("wrong", "G", member)
+
+    def misstatements(self) -> Iterator[Misstatement]:
         # If no number of terms fits, there is no least one.
-        "terms": lambda: len(oracle.terms) if S or problem.terms != "min" else None,
-    }
-    yield from misstatements(claim, problem, facts)
+        has_terms = self.found["S"] or self.problem.terms != "min"
+        facts = {
+            "S_size": lambda: len(self.claim.S),
+            "G_size": lambda: len(self.claim.G),
+            "status": self._status,
+            "terms": lambda: self.terms if has_terms else None,
+        }
+        return misstatements(self.claim, self.problem, facts)
 
-
-def _status(problem: Problem, oracle: DnfOracle, boundaries: list[Dnf]) -> str:
-    concepts = {_concept(oracle, member) for member in boundaries}
-    if not concepts:
-        return "collapsed"
-    is_open_to_unseen = problem.language.unnameable and not problem.labels.any()
-    return "open" if len(concepts) > 1 or is_open_to_unseen else "converged"
-
-
-def space_faults(oracle: DnfOracle, claimed: Sequence[Dnf]) -> Iterator[Fault]:
-    """Where a list of the whole version space differs from the solver's."""
-    unseen = {_concept(oracle, member): member for member in claimed}
-    for member in oracle.members():
-        if unseen.pop(_concept(oracle, member), None) is None:
-            yield Fault("missing", "G", member)
-    yield from (Fault("inconsistent", "G", member) for member in unseen.values())
-
-
-def _concept(oracle: DnfOracle, dnf: Dnf) -> int:
-    return bits.from_flags(dnf.coverage(oracle.instances))
-
-
-def _faults(
-    problem: Problem,
-    oracle: DnfOracle,
-    boundary: Literal["S", "G"],
-    claimed: Sequence[Dnf],
-    found: list[Dnf],
-) -> Iterator[tuple[int | None, Fault]]:
-    """Each fault, after the index of the claimed member that it is about."""
-    true = {_concept(oracle, member): member for member in found}
-    seen = set()
-    for index, member in enumerate(claimed):
-        concept, row = _concept(oracle, member), problem.first_error(member)
-        if concept in seen:
-            yield index, Fault("duplicate", boundary, member)
-        elif row is not None:
-            yield index, Fault("inconsistent", boundary, member, row + 1)
-        elif concept not in true:
-            general = boundary == "G"
-            beyond = [c for c in true if not (concept & ~c if general else c & ~concept)]
-            if not beyond:
-                raise InputError(f"{member} cannot be written with {len(oracle.terms)} terms")
-            yield (
-                index,
-                Fault(
-                    "not_maximal" if general else "not_minimal",
-                    boundary,
-                    member,
-                    None,
-                    true[beyond[0]],
-                ),
-            )
-        seen.add(concept)
-    yield from ((None, Fault("missing", boundary, true[c])) for c in true if c not in seen)
+    def _status(self) -> str:
+        concepts = {self.concept(member) for member in self.found["S"] + self.found["G"]}
+        if not concepts:
+            return "collapsed"
+        is_open_to_unseen = self.problem.language.unnameable and not self.problem.labels.any()
+        return "open" if len(concepts) > 1 or is_open_to_unseen else "converged"

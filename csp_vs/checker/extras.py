@@ -1,18 +1,17 @@
 """What a JSON claim says besides S and G, such as `G_size` and `status`."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 
-from csp_vs.checker.verdict import Fault
+from csp_vs.checker.flaws import Misstatement
 from csp_vs.model.claim import Stated
 from csp_vs.model.problem import Problem
-from csp_vs.text.messages import digits, mention
+from csp_vs.text.messages import digits
 
 
 def misstatements(
     claim: Stated, problem: Problem, facts: Mapping[str, Callable[[], object]]
-) -> Iterator[Fault]:
+) -> Iterator[Misstatement]:
     """`facts` works out the true value of each key that depends on the hypothesis language."""
     known: dict[str, Callable[[], object]] = {
         "rows": lambda: len(problem),
@@ -24,19 +23,12 @@ def misstatements(
         if key in known and key not in claim.unchecked:
             true = _comparable(known[key]())
             if _comparable(stated) != true:
-                detail = f"the claim gives {key} as {_shown(stated)}, but it is {_shown(true)}"
-                yield Fault("misstated", None, None, key=key, detail=detail)
+                yield Misstatement(key, stated, true)
 
 
 def _comparable(value: object) -> object:
     """JSON's numbers are read as text, and large counts are written as text."""
     return digits(value) if type(value) is int else value
-
-
-def _shown(value: object) -> str:
-    if value is None:
-        return json.dumps(value)
-    return mention(value).strip("'")
 
 
 def first_collapse(problem: Problem, is_collapsed: Callable[[Problem], bool]) -> int | None:

@@ -1,35 +1,57 @@
-"""Checks on each claimed member of G by itself: consistent, maximal and listed once."""
+"""Checks on each claimed member of G by itself: consistent, maximal and listed once.
+
+The learner tests for critical rows too. The test is repeated here on purpose, in other code.
+"""
 
 import numpy as np
 
-from csp_vs.checker.table import Table
+from csp_vs.checker.matrix import RejectionMatrix
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints, Words
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.kernel import Kernel, bit, first_bit, pointer
 
+#: Bits to transpose at a time, which bounds the memory that unpacking them takes.
+_BLOCK_BITS = 1 << 24
+#: An odd multiplier (2^64 over the golden ratio) and a shift, which spread each bit over the hash.
+_MULTIPLIER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(29)
 
-def flawed(table: Table, members: Words) -> Bools:
+
+def flawed(matrix: RejectionMatrix, members: Words) -> Bools:
     """Which members cover a negative row, or would still cover none if one literal were looser."""
     flags = np.empty(len(members), np.bool_)
-    rejected, every_row = _rejected_rows(table), bits.pack(np.ones((1, len(table.rows)), np.bool_))
+    rejected, every_row = (
+        _rejected_rows(matrix),
+        bits.pack(np.ones((1, len(matrix.rows)), np.bool_)),
+    )
+    # A rough cost of one member, from the first few: each literal makes three passes over the
+    # rows. It decides only the size of a slice, and whether compiling the kernel pays.
     typical = int(bits.sizes(members[:100]).max(initial=0)) + 1
     work = typical * (3 * every_row.size + 2)
     for some in bits.slices(len(members), work // 8):
         check_time()
-        room = (np.empty(len(table), np.int64), every_row.copy(), every_row.copy())
+        room = (np.empty(matrix.literal_count, np.int64), every_row.copy(), every_row.copy())
         check = _check.pick(len(flags[some]) * work // 2)
         check(
-            members[some], rejected, every_row, table.parent, table.subtree_end, *room, flags[some]
+            members[some],
+            rejected,
+            every_row,
+            matrix.parent,
+            matrix.subtree_end,
+            *room,
+            flags[some],
         )
     return flags
 
 
-def _rejected_rows(table: Table) -> Words:
+def _rejected_rows(matrix: RejectionMatrix) -> Words:
     """For each literal, and last for `?`, the set of rows that it rejects."""
-    step = 64 * max(1, (1 << 18) // (len(table) + 1))
-    blocks = (table.rows[at : at + step] for at in range(0, max(1, len(table.rows)), step))
-    by_literal = np.hstack([bits.pack(bits.unpack(block, len(table)).T) for block in blocks])
+    # A block is a multiple of 64 rows, so that its words can be set beside the next block's.
+    step = 64 * max(1, _BLOCK_BITS // 64 // (matrix.literal_count + 1))
+    blocks = (matrix.rows[at : at + step] for at in range(0, max(1, len(matrix.rows)), step))
+    by_literal = np.hstack(
+        [bits.pack(bits.unpack(block, matrix.literal_count).T) for block in blocks]
+    )
     return np.vstack([by_literal, np.zeros((1, by_literal.shape[1]), np.int64)])
 
 
@@ -85,7 +107,7 @@ def repeats(members: Words) -> list[int]:
     """The members that equal an earlier one. A hash narrows the search, and is not trusted."""
     keys = np.zeros(len(members), np.uint64)
     for word in members.view(np.uint64).T:
-        keys = (keys ^ keys >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15) + word
+        keys = (keys ^ keys >> _SHIFT) * _MULTIPLIER + word
     ordered = np.sort(keys)
     suspects = np.flatnonzero(np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]]))
     _, firsts = np.unique(members[suspects], axis=0, return_index=True)

@@ -3,6 +3,8 @@
 A step is accepted only if assuming it false lets unit propagation reach a conflict. Each
 accepted step therefore follows from the formula, so keeping it for good is sound, and
 deletions can be passed over. RAT steps, which need not follow, are never accepted.
+
+This file knows only formulas, so each "literal" in it is a SAT literal.
 """
 
 import re
@@ -14,6 +16,7 @@ from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.kernel import Kernel, Pointer, helper, pointer
 
 _DELETION_OR_COMMENT = re.compile(rb"(?m)^[ \t]*[dc][ \t].*")
+#: Nine digits at most, so that no number overflows. Possessive, so that matching is linear.
 _NUMBERS = re.compile(rb"\s*+(?:-?[0-9]{1,9}+(?:\s++|\Z))*+")
 #: Numbers of the formula and the proof to take in between two looks at the clock.
 _SLICE = 1 << 16
@@ -43,6 +46,7 @@ def refutes(variables: int, formula: Ints, drat: bytes) -> bool:
     outcome = _UNFINISHED
     while outcome == _UNFINISHED and progress[0] < len(literals):
         check_time()
+        # A rough cost, which decides only whether compiling pays. Steps propagate, so cost more.
         take_in = _take_in.pick(3 * len(literals) + 20 * len(steps))
         outcome = take_in(literals, len(formula), is_true, trail, first_watch, watches, progress)
     return outcome == _REFUTED

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any, NamedTuple
 
 from csp_vs.api.verify import verify
-from csp_vs.checker.verdict import Fault
 from csp_vs.errors import InputError
 from csp_vs.experiments.learners import CommandLearner, FunctionLearner, Learner
 from csp_vs.experiments.outcome import Limits
@@ -16,6 +15,7 @@ from csp_vs.model.kinds.value import Value
 from csp_vs.model.problem import Problem
 from csp_vs.render.notebook import preformatted
 from csp_vs.render.spreadsheet import csv_text
+from csp_vs.render.verdict import Fault
 from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import counted
 

@@ -25,7 +25,7 @@ class Oracle:
 
     def add(self, instance: Ints, positive: bool) -> None:
         """Take in one more encoded row. Later questions must keep to the values already known."""
-        units = [[literal] for literal in self.term.covering(instance)]
+        units = [[sat_literal] for sat_literal in self.term.covering(instance)]
         clauses = units if positive else list(self.term.rejecting(instance[None]))
         self.cnf.clauses += clauses
         self._solver.add_all(clauses)
@@ -47,10 +47,10 @@ class Oracle:
 
     def some_member(self, instance: Ints, covers: bool) -> bool:
         """Whether some member covers an encoded instance or, if not `covers`, rejects it."""
-        literals = self.term.covering(instance)
+        sat_literals = self.term.covering(instance)
         if covers:
-            return self._solver.solve(literals)
-        return any(self._solver.solve([-literal]) for literal in literals)
+            return self._solver.solve(sat_literals)
+        return any(self._solver.solve([-sat_literal]) for sat_literal in sat_literals)
 
     def more_general(self, a: object, b: object) -> bool:
         """Whether a is at least as general as b: nothing is accepted by b and refused by a."""

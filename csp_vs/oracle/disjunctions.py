@@ -18,9 +18,12 @@ from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.limits import require_at_most
 
+#: Each term is a copy of the encoding, and each instance listed is a gate over all the terms.
 MAX_TERMS = 1000
 MAX_INSTANCES = 4096
-_LITERALS = 100_000_000
+#: Each cell is a SAT literal in every term, and Python's lists of more would take gigabytes.
+_SAT_LITERALS = 100_000_000
+#: Finding rivals is quadratic, and only speeds the solver, so a sample of this many rows will do.
 _RIVAL_CANDIDATES = 400
 
 
@@ -33,7 +36,7 @@ class DnfOracle:
         if not isinstance(k, int) or k < 1:
             raise InputError("DnfOracle needs a number of terms, from 1")
         require_at_most(k, MAX_TERMS, "terms")
-        require_at_most(k * problem.points.size, _LITERALS, "terms × cells to encode")
+        require_at_most(k * problem.points.size, _SAT_LITERALS, "terms × cells to encode")
         self._problem, self._name = problem, choose_solver(solver or "cadical195")
         # Left to us, listing goes to the default solver, which is quickest at many easy calls.
         self._chosen = solver
@@ -52,7 +55,7 @@ class DnfOracle:
         cnf, rows = self.cnf, np.unique(self._problem.positives, axis=0)
         rivals = _rivals(self._problem, rows)
         for term, row in zip(self.terms, rivals):
-            cnf.clauses += [[literal] for literal in term.covering(rows[row])]
+            cnf.clauses += [[sat_literal] for sat_literal in term.covering(rows[row])]
         free = range(len(rivals) + 1, len(self.terms))
         opened: dict[int, list[int]] = {index: [] for index in free}
         for row in sorted(set(range(len(rows))) - set(rivals[: len(self.terms)])):
@@ -60,7 +63,9 @@ class DnfOracle:
             given = [cnf.new() for _ in self.terms]
             cnf.add(*given)
             for term, is_given in zip(self.terms, given):
-                cnf.clauses += [[-is_given, literal] for literal in term.covering(rows[row])]
+                cnf.clauses += [
+                    [-is_given, sat_literal] for sat_literal in term.covering(rows[row])
+                ]
             for index in free:
                 cnf.add(-given[index], *opened[index])
                 opened[index] = [cnf.any_of([*opened[index], given[index - 1]])]
@@ -143,7 +148,7 @@ class DnfOracle:
 
     @cached_property
     def _concepts(self) -> tuple[Cnf, list[int]]:
-        """The formula, with a literal for each instance that says whether it is covered."""
+        """The formula, with a SAT literal for each instance that says whether it is covered."""
         cnf = Cnf(self.cnf.variables, list(self.cnf.clauses))
         covered = [
             cnf.any_of([cnf.all_of(term.covering(instance)) for term in self.terms])
@@ -161,7 +166,7 @@ class DnfOracle:
                 solver.add([-abs(c) if abs(c) in true else abs(c) for c in covered])
 
     def S(self) -> list[Dnf]:
-        return self._extremes([-literal for literal in self._concepts[1]])
+        return self._extremes([-sat_literal for sat_literal in self._concepts[1]])
 
     def G(self) -> list[Dnf]:
         return self._extremes(self._concepts[1])

@@ -37,7 +37,7 @@ class Term:
             attribute.add_clauses(cnf, points, is_any)
 
     def covering(self, instance: Ints) -> list[int]:
-        """Literals that together say "covers this instance"."""
+        """SAT literals that together say "covers this instance"."""
         return [-self.empty, *(self._first + instance).tolist()]
 
     def covering_all(self, instances: Ints) -> list[int]:
@@ -47,10 +47,11 @@ class Term:
 
     def rejecting(self, instances: Ints) -> Iterator[list[int]]:
         """For each instance, the clause that says "does not cover it"."""
+        # A Python integer in a list is far larger than a cell, so the slices are 16 times shorter.
         for rows in bits.slices(len(instances), 16 * len(self._first)):
             check_time()
-            for literals in (-(self._first + instances[rows])).tolist():
-                yield [self.empty, *literals]
+            for sat_literals in (-(self._first + instances[rows])).tolist():
+                yield [self.empty, *sat_literals]
 
     def accepted(self, hypothesis: Hypothesis) -> list[int]:
         """The variables, of points and of not being ∅, that are true for a hypothesis."""
@@ -65,10 +66,14 @@ class Term:
     def refused(self, hypothesis: Hypothesis) -> list[int]:
         """The other variables of `accepted`: those that are false."""
         true = set(self.accepted(hypothesis))
-        return [literal for literal in (-self.empty, *self.variables) if literal not in true]
+        return [
+            sat_literal for sat_literal in (-self.empty, *self.variables) if sat_literal not in true
+        ]
 
     def exactly(self, hypothesis: Hypothesis) -> list[int]:
-        return self.accepted(hypothesis) + [-literal for literal in self.refused(hypothesis)]
+        return self.accepted(hypothesis) + [
+            -sat_literal for sat_literal in self.refused(hypothesis)
+        ]
 
     def decode(self, true: Container[int]) -> Hypothesis:
         if self.empty in true:
@@ -89,6 +94,6 @@ def encode(problem: Problem) -> tuple[Cnf, Term]:
     negative row is one clause."""
     cnf = Cnf()
     term = Term(cnf, problem.language)
-    cnf.clauses += [[literal] for literal in term.covering_all(problem.positives)]
+    cnf.clauses += [[sat_literal] for sat_literal in term.covering_all(problem.positives)]
     cnf.clauses += term.rejecting(problem.negatives)
     return cnf, term

@@ -1,4 +1,4 @@
-"""The models of a formula that make a maximal set of given literals true."""
+"""The models of a formula that make a maximal set of given SAT literals true."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,8 +15,10 @@ def maximal_models(cnf: Cnf, wanted: Sequence[int], name: str) -> Iterator[set[i
         while solver.solve():
             while True:
                 true = solver.true_variables()
-                holds = [(abs(literal) in true) == (literal > 0) for literal in wanted]
-                solver.add([literal for literal, held in zip(wanted, holds) if not held])
-                if not solver.solve([literal for literal, held in zip(wanted, holds) if held]):
+                holds = [(abs(sat_literal) in true) == (sat_literal > 0) for sat_literal in wanted]
+                solver.add([sat_literal for sat_literal, held in zip(wanted, holds) if not held])
+                if not solver.solve(
+                    [sat_literal for sat_literal, held in zip(wanted, holds) if held]
+                ):
                     break
             yield true

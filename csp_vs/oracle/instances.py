@@ -38,7 +38,7 @@ class Witnesses:
             query.add(-active, *chosen.values())
 
         def require(terms: Sequence[list[dict[int, int]]], covering: bool) -> None:
-            """Each term has a literal per option, which says that the term accepts it.
+            """Each term has a SAT literal per option, which says that the term accepts it.
 
             What is asked of an attribute is asked of all its chosen points, so any one will do.
             """

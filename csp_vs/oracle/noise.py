@@ -23,9 +23,9 @@ def _with_excuses(problem: Problem) -> tuple[Cnf, Term, list[int], Ints]:
         check_time()
         covering = term.covering(row[1:])
         if row[0]:
-            cnf.clauses += [[excuse, literal] for literal in covering]
+            cnf.clauses += [[excuse, sat_literal] for sat_literal in covering]
         else:
-            cnf.add(excuse, *(-literal for literal in covering))
+            cnf.add(excuse, *(-sat_literal for sat_literal in covering))
     return cnf, term, excuses, which.reshape(-1)
 
 
@@ -39,6 +39,8 @@ def fewest_rows_to_drop(problem: Problem) -> list[int]:
     formula.nv, formula.hard = cnf.variables, cnf.clauses
     for excuse, copies in zip(excuses, np.bincount(which).tolist()):
         formula.append([-excuse], weight=copies)
+    # RC2 has no time limit, so it runs in a thread while this one watches the clock. It can miss an
+    # interrupt between two calls of its solver, so the interrupt is repeated until it has stopped.
     with RC2(formula, "m22", exhaust=True, minz=True) as maxsat, ThreadPoolExecutor(1) as thread:
         answer = thread.submit(maxsat.compute, expect_interrupt=True)
         try:

@@ -92,7 +92,7 @@ class Solver:
         return None if answer is None else bool(answer)
 
     def true_variables(self) -> set[int]:
-        return {literal for literal in self._solver.get_model() if literal > 0}
+        return {sat_literal for sat_literal in self._solver.get_model() if sat_literal > 0}
 
     def proof(self) -> str:
         """DRAT for a formula found unsatisfiable without assumptions."""

@@ -1,33 +1,35 @@
 """Writing a certificate. `docs/verification.md` describes its files."""
 
-import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from csp_vs.checker.certificate import (
+    CLAIM,
+    FORMAT,
+    MANIFEST,
+    PARTITION,
+    PROBLEM,
+    digest,
+    part_name,
+)
+from csp_vs.checker.goals import Goal
 from csp_vs.checker.inspection import Inspection
 from csp_vs.errors import InputError
 from csp_vs.formats.stored import problem_to_json
-from csp_vs.prover.proof import Refutation
 from csp_vs.render.results import claim_json
 from csp_vs.runtime.files import Location, path_of, staged, write_text
 from csp_vs.text.messages import printable
 
-#: `check` rebuilds the formulas, so any change to one of them needs a new format.
-FORMAT = 1
-MANIFEST, PROBLEM, CLAIM, PARTITION = (
-    f"{name}.json" for name in ("certificate", "problem", "claim", "partition")
-)
-FLOOR = "parts/S"
 
+class Refutation(NamedTuple):
+    """A formula in DIMACS, and a DRAT proof that it is unsatisfiable."""
 
-def part_name(factor: int, number: int) -> str:
-    return f"parts/G{factor + 1}-{number + 1:06}"
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+    dimacs: str
+    drat: str
 
 
 class _Unfinished(Exception):
@@ -38,19 +40,18 @@ class CertificateWriter:
     def __init__(self, folder: Path, inspection: Inspection) -> None:
         (folder / "parts").mkdir()
         self._folder, self._inspection = folder, inspection
-        self._steps: list[list[int]] = [[] for _ in inspection.factors]
-        self._written = [0] * len(inspection.factors)
+        self._steps: dict[str, list[int]] = {}
+        self._written = Counter[str]()
         self._digests: dict[str, str] = {}
         self.finished = False
 
-    def floor(self, refutation: Refutation) -> None:
-        self._write(FLOOR, refutation)
-
-    def parts(self, factor: int, steps: list[int], refutations: list[Refutation]) -> None:
-        self._steps[factor] += steps
+    def add(self, goal: Goal, steps: list[int], refutations: list[Refutation]) -> None:
+        """A goal's next steps, and the proofs of their leaves. Goals come in order."""
+        if goal.in_parts:
+            self._steps.setdefault(goal.name, []).extend(steps)
         for refutation in refutations:
-            self._write(part_name(factor, self._written[factor]), refutation)
-            self._written[factor] += 1
+            self._write(part_name(goal, self._written[goal.name]), refutation)
+            self._written[goal.name] += 1
 
     def _write(self, name: str, refutation: Refutation) -> None:
         (self._folder / f"{name}.cnf").write_bytes(refutation.dimacs.encode())
@@ -62,7 +63,7 @@ class CertificateWriter:
         write_text(self._folder / CLAIM, claim_json(self._inspection.claim))
         contents = {
             PROBLEM: problem_to_json(self._inspection.problem),
-            PARTITION: {"factors": self._steps},
+            PARTITION: {"factors": list(self._steps.values())},
             MANIFEST: {"proofs": self._digests},
         }
         for name, content in contents.items():

@@ -1,46 +1,37 @@
-"""Proving, part by part and on all cores, that no member is missing from S or G."""
+"""Proving a claim's goals with the solver, part by part and on all cores."""
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from itertools import chain
+from typing import NamedTuple
 
-from csp_vs.checker import partition
-from csp_vs.checker.formulas import below_floor, unclaimed_in
-from csp_vs.checker.inspection import Factor, Inspection
-from csp_vs.checker.partition import LEAF, Cube, Part
-from csp_vs.checker.table import Table
-from csp_vs.checker.verdict import Fault
+from csp_vs.checker.goals import Encoding, Goal
+from csp_vs.checker.inspection import Inspection
+from csp_vs.checker.partition import LEAF, Part, split
 from csp_vs.model.cnf import Cnf
 from csp_vs.oracle.solver import Solver
-from csp_vs.runtime import executor
-from csp_vs.runtime.budget import budget, cores, seconds_left
-from csp_vs.runtime.executor import Workers
+from csp_vs.prover.certificate import CertificateWriter, Refutation
+from csp_vs.prover.splitting import SMALL_PART
+from csp_vs.prover.strategies import fault_in_model, splitter
+from csp_vs.prover.workers import members_in, workers_for
+from csp_vs.render.verdict import Fault
+from csp_vs.runtime.budget import budget, seconds_left
 from csp_vs.runtime.progress import progress
 
-#: Below this many members, starting processes costs more than it saves.
-_WORTH_PROCESSES = 40_000
-_JOB_MEMBERS = (4_000, 60_000)
-
-
-class Refutation(NamedTuple):
-    """A formula in DIMACS, and a DRAT proof that it is unsatisfiable."""
-
-    dimacs: str
-    drat: str
-
-
-class Recorder(Protocol):
-    def floor(self, refutation: Refutation) -> None: ...
-
-    def parts(self, factor: int, steps: list[int], refutations: list[Refutation]) -> None: ...
+#: A smaller job does not repay its trip to a worker, and a larger one holds much memory.
+_LEAST_JOB_MEMBERS, _MOST_JOB_MEMBERS = 4_000, 60_000
+#: Jobs differ in cost, so each worker gets many, and all then finish at about the same time.
+_JOBS_PER_WORKER = 16
+#: Even a part with no members needs a formula, which is charged as this many members.
+_MEMBERS_PER_FORMULA = 100
 
 
 class _Job(NamedTuple):
-    factor: int
-    table: Table
-    #: Steps of the partition. The parts that are leaves here are split further by the worker.
+    #: The goal's place in the list. The goal itself, with all its members, does not travel.
+    goal: int
+    encoding: Encoding
+    #: Steps of the partition, with each leaf given as its part, for the worker to split further.
     steps: list[int | Part]
     solver: str
     proofs: bool
@@ -50,67 +41,57 @@ class _Job(NamedTuple):
 
 @dataclass
 class _Result:
-    factor: int
+    goal: int
     members: int = 0
     steps: list[int] = field(default_factory=list)
     refutations: list[Refutation] = field(default_factory=list)
-    #: The literals of a hypothesis that no member accounts for.
-    unclaimed: list[int] | None = None
+    #: The true variables of a model, if some part has one.
+    model: set[int] | None = None
 
 
 def prove(
     inspection: Inspection,
     solver: str,
     scheduler: str | None = None,
-    recorder: Recorder | None = None,
-    part_size: int = partition.SMALL_PART,
+    writer: CertificateWriter | None = None,
+    part_size: int = SMALL_PART,
 ) -> list[Fault]:
-    """No faults, if every formula is unsatisfiable, or else one."""
-    floor, language = inspection.floor, inspection.problem.language
-    if not floor.is_empty:
-        cnf, term = below_floor(inspection.problem, floor)
-        outcome = _solve(cnf, solver, recorder is not None)
-        if isinstance(outcome, set):
-            return [Fault("not_minimal", "S", floor, witness=term.decode(outcome))]
-        if recorder and outcome:
-            recorder.floor(outcome)
+    """For a claim that has passed inspection: no faults if every goal is proved, or else one."""
+    goals = inspection.goals()
+    total, proofs = members_in(goals), writer is not None
 
-    total = sum(len(factor.members) for factor in inspection.factors)
+    def jobs(in_parts: bool, size: int) -> Iterator[_Job]:
+        for at, goal in enumerate(goals):
+            if goal.in_parts == in_parts:
+                for steps in _batches(goal, size):
+                    yield _Job(at, goal.encoding, steps, solver, proofs, part_size, seconds_left())
+
     with workers_for(total, scheduler) as workers, progress("proving", "members", total) as advance:
-        least, most = _JOB_MEMBERS
-        job_size = min(most, max(least, total // (16 * workers.count)))
-        jobs = (
-            _Job(index, factor.table, steps, solver, bool(recorder), part_size, seconds_left())
-            for index, factor in enumerate(inspection.factors)
-            for steps in _batches(factor, max(job_size, part_size))
-        )
-        for result in workers.map(_run, jobs):
-            if result.unclaimed is not None:
-                found = inspection.factors[result.factor].table.hypothesis(
-                    language, result.unclaimed
-                )
-                found = inspection.claim.member({result.factor: found})
-                return [inspection.unclaimed(found)]
-            if recorder:
-                recorder.parts(result.factor, result.steps, result.refutations)
+        share = total // (_JOBS_PER_WORKER * workers.count)
+        size = max(min(share, _MOST_JOB_MEMBERS), _LEAST_JOB_MEMBERS, part_size)
+        # A goal of one formula is solved here, since sending it would cost as much as solving it.
+        here = map(_run, jobs(in_parts=False, size=size))
+        for result in chain(here, workers.map(_run, jobs(in_parts=True, size=size))):
+            goal = goals[result.goal]
+            if result.model is not None:
+                return [fault_in_model(goal.encoding, result.model, inspection)]
+            if writer:
+                writer.add(goal, result.steps, result.refutations)
             advance(result.members)
-    return inspection.faults_once_proved()
+    # The proof has shown that nothing else is consistent, so the member that G lacks is ∅.
+    return [Fault("missing", "G", inspection.S)] if inspection.lacks_G else []
 
 
-def workers_for(members: int, scheduler: str | None = None) -> AbstractContextManager[Workers]:
-    if scheduler is not None:
-        return executor.cluster(scheduler)
-    if members >= _WORTH_PROCESSES and cores() > 1:
-        return executor.processes()
-    return nullcontext(Workers())
-
-
-def _batches(factor: Factor, size: int) -> Iterator[list[int | Part]]:
+def _batches(goal: Goal, size: int) -> Iterator[list[int | Part]]:
+    """The top of the goal's partition, in runs of steps that hold about `size` members each."""
     steps: list[int | Part] = []
     load = 0
-    for step, part in partition.split(factor.table, Part(Cube(), factor.members), size):
-        steps.append(part if step == LEAF else step)
-        load += len(part.members) + 100 if step == LEAF else 0
+    for step, part in split(goal.whole, splitter(goal.encoding, size)):
+        if step == LEAF:
+            steps.append(part)
+            load += len(part.members) + _MEMBERS_PER_FORMULA
+        else:
+            steps.append(step)
         if load >= size:
             yield steps
             steps, load = [], 0
@@ -119,40 +100,37 @@ def _batches(factor: Factor, size: int) -> Iterator[list[int | Part]]:
 
 
 def _run(job: _Job) -> _Result:
-    result = _Result(job.factor)
+    result = _Result(job.goal)
     with budget(max(0, job.seconds)):
         for item in job.steps:
             if isinstance(item, int):
                 result.steps.append(item)
                 continue
-            for step, part in partition.split(job.table, item, job.part_size):
+            for step, part in split(item, splitter(job.encoding, job.part_size)):
                 result.steps.append(step)
-                if step != LEAF:
-                    continue
-                cnf = _without_gc(unclaimed_in, job.table, part)
-                outcome = _solve(cnf, job.solver, job.proofs)
-                if isinstance(outcome, set):
-                    result.unclaimed = [x for x in range(len(job.table)) if x + 1 in outcome]
+                if step == LEAF:
+                    _solve(job, part, result)
+                if result.model is not None:
                     return result
-                result.members += len(part.members)
-                result.refutations += [outcome] if outcome else []
     return result
 
 
-def _without_gc(build: Callable[[Table, Part], Cnf], table: Table, part: Part) -> Cnf:
+def _solve(job: _Job, part: Part, result: _Result) -> None:
+    cnf = _formula_without_gc(job.encoding, part)
+    with Solver(cnf.clauses, job.solver, job.proofs) as solver:
+        if solver.solve():
+            result.model = solver.true_variables()
+        elif job.proofs:
+            result.refutations.append(Refutation(cnf.dimacs(), solver.proof()))
+    result.members += len(part.members)
+
+
+def _formula_without_gc(encoding: Encoding, part: Part) -> Cnf:
     """Clauses hold no cycles, and searching them for some would double the time to build them."""
     enabled = gc.isenabled()
     gc.disable()
     try:
-        return build(table, part)
+        return encoding.formula(part)
     finally:
         if enabled:
             gc.enable()
-
-
-def _solve(cnf: Cnf, name: str, proofs: bool) -> set[int] | Refutation | None:
-    """The true variables of a model or, if there is none and one is wanted, a refutation."""
-    with Solver(cnf.clauses, name, proofs) as solver:
-        if solver.solve():
-            return solver.true_variables()
-        return Refutation(cnf.dimacs(), solver.proof()) if proofs else None

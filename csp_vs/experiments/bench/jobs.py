@@ -7,9 +7,7 @@ from typing import Any, NamedTuple
 
 from csp_vs.api.learn import learn
 from csp_vs.api.verify import learned_claim, verify
-from csp_vs.checker.formulas import unclaimed_in
 from csp_vs.checker.inspection import Inspection
-from csp_vs.checker.partition import Cube, Part
 from csp_vs.errors import CspVsError, Undecided, Unsupported
 from csp_vs.experiments.outcome import Record, status_of
 from csp_vs.formats.reader import read
@@ -69,10 +67,13 @@ JOBS: dict[str, Callable[[Problem], int]] = {
 def _one_formula(problem: Problem, solver: str) -> int:
     """The same checks as `verify`, but with all of G in a single formula."""
     inspection = Inspection(problem, learned_claim(problem, factored=False))
-    for table, members in inspection.factors:
-        with Solver(unclaimed_in(table, Part(Cube(), members)).clauses, solver) as formula:
-            if inspection.faults or formula.solve_at_once():
-                raise AssertionError("refuted")
+    if not inspection.passed:
+        raise AssertionError("refuted")
+    for goal in inspection.goals():
+        if goal.in_parts:
+            with Solver(goal.encoding.formula(goal.whole).clauses, solver) as formula:
+                if formula.solve_at_once():
+                    raise AssertionError("refuted")
     return inspection.claim.G_size
 
 

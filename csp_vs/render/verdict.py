@@ -1,17 +1,20 @@
-"""What a check concludes, and the evidence."""
+"""What a check concludes, and the evidence, in words and as JSON."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from csp_vs.checker.flaws import Misstatement
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
 from csp_vs.render.notebook import preformatted
 from csp_vs.render.text import show_row
-from csp_vs.text.messages import counted, digits
+from csp_vs.text.messages import counted, digits, mention
 
 Kind = Literal["inconsistent", "not_maximal", "not_minimal", "missing", "duplicate", "misstated"]
 Outcome = Literal["verified", "refuted", "undecided"]
+#: A screenful. More would bury the first, and each costs a search for its witness.
 MOST_FAULTS = 20
 WHOLE = "S and G"
 
@@ -69,6 +72,18 @@ class Fault:
             return f"{subject} in {self.boundary} is wrong on {row}"
         other = "looser" if self.kind == "not_maximal" else "tighter"
         return f"{subject} is in {self.boundary}, but the {other} {self.witness} is consistent"
+
+
+def misstated(misstatement: Misstatement) -> Fault:
+    key, stated, true = misstatement
+    detail = f"the claim gives {key} as {_shown(stated)}, but it is {_shown(true)}"
+    return Fault("misstated", None, None, key=key, detail=detail)
+
+
+def _shown(value: object) -> str:
+    if value is None:
+        return json.dumps(value)
+    return mention(value).strip("'")
 
 
 @dataclass(frozen=True, repr=False)

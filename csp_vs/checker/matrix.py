@@ -2,6 +2,9 @@
 
 A hypothesis is written as the set of all literals that contain it. It is then more general
 than another exactly when it is a subset, and consistent when it meets every row's set.
+
+The learner's hypergraph holds the same sets. They are built again here on purpose, so that a
+mistake in it cannot confirm itself.
 """
 
 from dataclasses import dataclass, replace
@@ -17,12 +20,15 @@ from csp_vs.runtime import bits, limits
 from csp_vs.runtime.bits import Bools, Ints, Words
 from csp_vs.runtime.budget import check_time
 
-#: These two shape the formulas, so they are part of the certificate format.
-_LONG_RANGE, _SHIELDS = 500, 200
+# These two shape the formulas, so they are part of the certificate format.
+#: An attribute with more points than this has so many literals that dropping rows pays.
+_LONG_RANGE = 500
+#: Each row that is tried against the others costs a pass over them, so only this many are.
+_ROWS_TO_TRY = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class RejectionMatrix:
     """Plain arrays, so that a part of a proof can travel to another process or machine."""
 
     #: For each literal: its attribute, its number there, and the next looser literal or -1.
@@ -36,21 +42,22 @@ class Table:
     ranges: Ints
 
     @classmethod
-    def above(cls, floor: Hypothesis, negatives: Ints) -> "Table":
-        """Over the literals that contain `floor` and reject some row that their parent does not.
+    def above(cls, S: Hypothesis, negatives: Ints) -> "RejectionMatrix":
+        """Over the literals that contain `S` and reject some row that their parent does not.
 
         No maximal hypothesis needs another: its parent would do as well.
         """
-        language, negatives = floor.language, _unshielded(floor, negatives)
+        language, negatives = S.language, _without_implied_rows(S, negatives)
         found: list[tuple[int, int, int]] = []
         groups = []
-        for at in range(len(language)) if floor.is_empty else floor.constraints:
+        for at in range(len(language)) if S.is_empty else S.constraints:
             check_time()
             literals = language[at].literals
             present = present_points(negatives[:, at], language[at])
+            # The last entry, at index -1, is for `?`: the parent of a chain's first literal.
             rejected = [*literals.rejection_counts(present).tolist(), 0]
             parents, nearest, start = literals.parent.tolist(), {-1: -1}, len(found)
-            for index in literals.containing(floor.constraint(at)).tolist():
+            for index in literals.containing(S.constraint(at)).tolist():
                 nearest[index] = nearest[parents[index]]
                 if rejected[index] > rejected[parents[index]]:
                     found.append((at, index, nearest[index]))
@@ -69,19 +76,20 @@ class Table:
             parts.append(bits.pack(flags))
         ranges = [
             (own.low[index], own.high[index], own.inside[index], own.size)
-            for at, index, _ in (found if floor.is_empty else [])
+            for at, index, _ in (found if S.is_empty else [])
             for own in [language[at].literals]
         ]
         distinct = np.unique(np.concatenate(parts), axis=0)
         return cls(attribute, indices, parent, distinct, np.array(ranges, np.int64).reshape(-1, 4))
 
-    def __len__(self) -> int:
+    @property
+    def literal_count(self) -> int:
         return len(self.parent)
 
     @cached_property
     def subtree_end(self) -> Ints:
         """Literal l and all that are tighter than it are l..subtree_end[l]-1."""
-        end = list(range(1, len(self) + 1))
+        end = list(range(1, self.literal_count + 1))
         for literal, above in reversed(list(enumerate(self.parent.tolist()))):
             if above >= 0:
                 end[above] = max(end[above], end[literal])
@@ -89,11 +97,11 @@ class Table:
 
     @cached_property
     def follows_parent(self) -> Bools:
-        return np.asarray((self.parent >= 0) & (self.parent == np.arange(len(self)) - 1))
+        return np.asarray((self.parent >= 0) & (self.parent == np.arange(self.literal_count) - 1))
 
     def loosest(self, rows: Words) -> Bools:
         """Of the literals that reject each row, those whose parent does not."""
-        flags = bits.unpack(rows, len(self))
+        flags = bits.unpack(rows, self.literal_count)
         if (self.parent < 0).all():
             return flags
         loosest: Bools = flags & ~(flags[:, self.parent] & (self.parent >= 0))
@@ -119,6 +127,7 @@ class Table:
             by_atom[number, width] = not np.isin(needed, self.index[flags]).all()
         sets = np.zeros((len(members), width), np.int64)
         foreign = np.zeros(len(members), np.bool_)
+        # Eight atoms at a time: `union` holds the set for each of the 256 values of their byte.
         as_bytes = np.ascontiguousarray(members.words).view(np.uint8)
         for byte in range((len(members.atoms) + 7) // 8):
             check_time()
@@ -131,7 +140,7 @@ class Table:
                 foreign |= union[:, width].astype(np.bool_)[as_bytes[:, byte]]
         return sets, foreign
 
-    def within(self, scope: Bools) -> "Table":
+    def within(self, scope: Bools) -> "RejectionMatrix":
         """Only these literals, which are whole chains, and the rows that only they reject."""
         kept = np.flatnonzero(scope)
         inside = ~(self.rows & ~bits.pack(scope[None])).any(axis=1)
@@ -144,30 +153,31 @@ class Table:
         )
 
 
-def _unshielded(floor: Hypothesis, negatives: Ints) -> Ints:
-    """Fewer rows with the same version space, where long ranges would make the table huge.
+def _without_implied_rows(S: Hypothesis, negatives: Ints) -> Ints:
+    """Fewer rows with the same version space, where long ranges would make the matrix huge.
 
     A row can go if every literal that rejects some kept row rejects it too.
     """
-    language = floor.language
-    ranged = [at for at in floor.constraints if language[at].size > _LONG_RANGE]
+    language = S.language
+    ranged = [at for at in S.constraints if language[at].size > _LONG_RANGE]
     if not ranged:
         return negatives
+    # The rows nearest to S are rejected by the fewest literals, so they imply the most others.
     distance = np.zeros(len(negatives), np.int64)
     for at in ranged:
-        points, held = negatives[:, at].astype(np.int64), floor.constraints[at]
+        points, held = negatives[:, at].astype(np.int64), S.constraints[at]
         distance += np.abs(points - points.clip(bits.lowest(held), held.bit_length() - 1))
     rows = negatives[np.argsort(distance, kind="stable")]
-    allowed = {at: language[at].literals.containing(c) for at, c in floor.constraints.items()}
-    for kept in range(_SHIELDS):
+    allowed = {at: language[at].literals.containing(c) for at, c in S.constraints.items()}
+    for kept in range(_ROWS_TO_TRY):
         if kept >= len(rows):
             break
         check_time()
-        shielded = np.arange(kept + 1, len(rows))
+        implied = np.arange(kept + 1, len(rows))
         for at, own in allowed.items():
             literals = language[at].literals
             against = own[literals.rejects(own, rows[kept : kept + 1, at])[0]]
             loosest = against[~np.isin(literals.parent[against], against, kind="table")]
-            shielded = shielded[literals.rejects(loosest, rows[shielded, at]).all(axis=1)]
-        rows = np.delete(rows, shielded, axis=0)
+            implied = implied[literals.rejects(loosest, rows[implied, at]).all(axis=1)]
+        rows = np.delete(rows, implied, axis=0)
     return rows

@@ -1,0 +1,85 @@
+"""A claimed G as factors, each to be judged against its own rows. Usually there is one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from csp_vs.checker.matrix import RejectionMatrix
+from csp_vs.checker.members import flawed
+from csp_vs.errors import InputError
+from csp_vs.model.claim import Claim
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Bools, Ints, Words
+
+
+class Factor(NamedTuple):
+    #: The factor's literals, and the rows that no other literal rejects.
+    matrix: RejectionMatrix
+    #: The numbers of those literals in the matrix of the whole problem.
+    literals: Ints
+    members: Words
+    #: For each member, whether it is not in the G of those rows.
+    is_wrong: Bools
+
+
+def factors_of(matrix: RejectionMatrix, claim: Claim, has_positives: bool) -> list[Factor]:
+    everything = np.arange(matrix.literal_count)
+    if claim.G_size == claim.empties:
+        return [Factor(matrix, everything, matrix.rows[:0], np.zeros(0, np.bool_))]
+    converted = [matrix.sets_of(listed) for listed in claim.factors]
+    if len(converted) == 1:
+        ((members, is_foreign),) = converted
+        factors = [Factor(matrix, everything, members, is_foreign | flawed(matrix, members))]
+    else:
+        factors = _separated(matrix, converted)
+    if not has_positives:
+        # Literals can then conflict, and a member that accepts nothing would pass for consistent.
+        for factor, listed in zip(factors, claim.factors):
+            factor.is_wrong[listed.empty_rows()] = True
+    return factors
+
+
+def _separated(matrix: RejectionMatrix, converted: list[tuple[Words, Bools]]) -> list[Factor]:
+    scopes = [_chains_used(matrix, members) for members, _ in converted]
+    if len(matrix.ranges) or (np.sum(scopes, axis=0) > 1).any():
+        raise InputError("factors of G need a positive row, and may not share a literal")
+    factors = []
+    for (sets, is_foreign), scope in zip(converted, scopes):
+        own, literals = matrix.within(scope), np.flatnonzero(scope)
+        members = bits.select_columns(sets, literals)
+        factors.append(Factor(own, literals, members, is_foreign | flawed(own, members)))
+    return factors
+
+
+def _chains_used(matrix: RejectionMatrix, members: Words) -> Bools:
+    """Every literal on a chain that some member uses."""
+    used = bits.unpack(np.bitwise_or.reduce(members)[None], matrix.literal_count)[0]
+    chains = np.cumsum(matrix.parent < 0)
+    return np.isin(chains, chains[used])
+
+
+def member_covering_a_shared_row(
+    matrix: RejectionMatrix, claim: Claim, factors: list[Factor]
+) -> Hypothesis | None:
+    """A row that belongs to no factor must be rejected by all the members of some factor."""
+    rows = matrix.rows
+    for factor in factors:
+        scope = np.zeros((1, matrix.literal_count), np.bool_)
+        scope[0, factor.literals] = True
+        rows = rows[(rows & ~bits.pack(scope)).any(axis=1)]
+    # Small factors are the cheapest to try, and leave fewer rows for the large ones.
+    for factor in sorted(factors, key=lambda factor: len(factor.members)):
+        own_rows = bits.select_columns(rows, factor.literals)
+        rows = rows[np.array([not _rejecting(factor, row).all() for row in own_rows], np.bool_)]
+        if not len(rows):
+            return None
+    choice = {}
+    for number, factor in enumerate(factors):
+        row = bits.select_columns(rows[:1], factor.literals)[0]
+        choice[number] = claim.factors[number][int(np.argmin(_rejecting(factor, row)))]
+    return claim.member(choice)
+
+
+def _rejecting(factor: Factor, row: Words) -> Bools:
+    return np.asarray((factor.members & row).any(axis=1))
