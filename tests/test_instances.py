@@ -84,6 +84,7 @@ def test_the_time_limit_covers_reading(command, cli, write, monkeypatch):
         return csp_vs.read(*data, **options)
 
     monkeypatch.setattr("csp_vs.cli.common.read", read)
+    monkeypatch.setattr("csp_vs.cli.common.read_before_instances", read)
     path = write(BOATS)
     instances = [path] if command == "predict" else []
     assert cli(command, path, *instances, "--timeout", 900).status == 0
