@@ -65,4 +65,4 @@ def test_refusals(name, text, message, write):
 
 @pytest.mark.parametrize("text", ["0 1 1\n1 0 0\n", "red big yes\nbig red no\n"])
 def test_labelled_dat_files_are_tables(text, write):
-    assert not csp_vs.read(write(text, "t.dat")).is_hypergraph
+    assert not csp_vs.read(write(text, "t.dat")).origin.is_hypergraph
