@@ -104,11 +104,15 @@ class Case:
     columns: list
     rows: list
     labels: list
+    #: With these, (P, N), a member covers at least P positives and at most N negatives.
+    thresholds: tuple | None = None
 
     def problem(self, **options):
         names = [column.name for column in self.columns]
         schema = {column.name: column.schema for column in self.columns}
         table = [{**dict(zip(names, row)), "label": x} for row, x in zip(self.rows, self.labels)]
+        if self.thresholds:
+            options |= dict(zip(["min_positives", "max_negatives"], self.thresholds))
         return csp_vs.read(table, schema=schema, **options)
 
     def select(self, indices):
@@ -126,7 +130,17 @@ class Case:
 
     @cached_property
     def members(self):
-        return [h for h in self.hypotheses if not self.errors(h)]
+        return [h for h in self.hypotheses if self.fits(h)]
+
+    def covered(self, hypothesis):
+        """How many positive and how many negative rows it covers."""
+        labels = [x for row, x in zip(self.rows, self.labels) if covers(hypothesis, row)]
+        return sum(labels), len(labels) - sum(labels)
+
+    def fits(self, hypothesis):
+        least, most = self.thresholds or (sum(self.labels), 0)
+        positives, negatives = self.covered(hypothesis)
+        return positives >= least and negatives <= most
 
     @cached_property
     def S(self):
@@ -216,6 +230,18 @@ def random_case(random, kinds=KINDS, most_hypotheses=500, noise=0.08):
             size *= len(column.constraints)
         if size <= most_hypotheses:
             return case
+
+
+def tolerant_case(random, kinds=KINDS, most_hypotheses=500):
+    """Noisy rows with repeats, some of them positive, and thresholds that often leave members."""
+    while not (case := random_case(random, kinds, most_hypotheses)).rows:
+        pass
+    cells = list(zip(*case.rows))
+    mixed = [tuple(map(random.choice, cells)) for _ in range(random.randint(0, 8))]
+    rows = case.rows + mixed + random.choices(case.rows, k=random.randint(0, 3))
+    labels = [True] + [random.random() < 0.5 for _ in rows[1:]]
+    least = min(random.choice([1, 1, 2, 2, 3, 4]), sum(labels) + 1)
+    return Case(case.columns, rows, labels, (least, random.choice([0, 0, 1, 1, 2, 3])))
 
 
 def minimal_hitting_sets(edges):

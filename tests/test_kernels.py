@@ -92,6 +92,24 @@ def test_cuts_and_cores_never_change_the_result(kind, write, monkeypatch):
     assert csp_vs.learn(problem).G.count() == len(expected)
 
 
+def test_a_search_that_runs_out_of_stack_is_run_again(write, monkeypatch, both_ways):
+    problem = generated(generators.random(14, 60, seed=1), write)
+    expected = csp_vs.learn(problem).G.to_array(), csp_vs.learn(problem).count()
+    honest, stops = search.Call.__call__, []
+
+    def watched(call, *arguments):
+        found = honest(call, *arguments)
+        stops.append(call.paused_at)
+        return found
+
+    monkeypatch.setattr(search.Call, "__call__", watched)
+    monkeypatch.setattr(search, "_FIRST_SLOTS", 2)
+    assert np.array_equal(csp_vs.learn(problem).G.to_array(), expected[0])
+    assert search.STACK_FULL in stops
+    stops.clear()
+    assert csp_vs.learn(problem).count() == expected[1] and search.STACK_FULL in stops
+
+
 def test_counts_with_long_chains_exceed_a_machine_word(write):
     problem = generated(generators.random(30, 1, 41, "interval", seed=1), write)
     covering = prod(21 * (21 - abs(point - 20)) for point in problem.points[1].tolist())

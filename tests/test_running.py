@@ -152,7 +152,7 @@ def answer(x):
 print(answer.pick(10**9)(10))
 """
 HELPERS = """
-from csp_vs.runtime.kernel import helper
+from csp_vs.runtime.instructions import helper
 STEP = {}
 
 @helper

@@ -54,7 +54,7 @@ def _dimacs(problem: Problem, limit: int) -> str:
 
 def _hypergraph(problem: Problem, limit: int) -> str:
     """Vertex n is the n-th attribute. G is then the minimal hitting sets."""
-    problem.require_conjunctive("export --to hypergraph")
+    problem.require_plain("export --to hypergraph")
     S = find_s(problem)
     graph = Hypergraph.above(S, problem.negatives, useful_only=False)
     if S.is_empty or graph.has_chains or len(set(graph.attribute.tolist())) < len(graph):
@@ -101,7 +101,7 @@ def _latex(problem: Problem, limit: int) -> str:
 
 
 def _dot(problem: Problem, limit: int) -> str:
-    problem.require_conjunctive("the lattice")
+    problem.require_plain("the lattice")
     space = VersionSpace(problem)
     if space.collapsed_at is not None:
         return dot.message(f"collapsed at row {space.collapsed_at}: no hypothesis fits the rows")

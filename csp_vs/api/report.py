@@ -73,11 +73,11 @@ def _original_numbers(kept: int, dropped: Sequence[int]) -> list[int]:
 class DnfReport:
     def __init__(self, space: DnfSpace, request: Request) -> None:
         if request.trace:
-            space.problem.require_conjunctive("--trace")
+            space.problem.require_plain("--trace")
         if request.repair:
-            space.problem.require_conjunctive("--repair")
+            space.problem.require_plain("--repair")
         if request.max_literals is not None:
-            space.problem.require_conjunctive("--max-literals")
+            space.problem.require_plain("--max-literals")
         self._learned, self._limit = space.learned(), request.limit
 
     def save(self, path: str) -> None:

@@ -9,7 +9,8 @@ from csp_vs.checker.matrix import RejectionMatrix
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints, Words
 from csp_vs.runtime.budget import check_time
-from csp_vs.runtime.kernel import Kernel, bit, first_bit, pointer
+from csp_vs.runtime.instructions import bit, first_bit, pointer
+from csp_vs.runtime.kernel import Kernel
 
 #: Bits to transpose at a time, which bounds the memory that unpacking them takes.
 _BLOCK_BITS = 1 << 24

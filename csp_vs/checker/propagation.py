@@ -13,7 +13,8 @@ import numpy as np
 
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
-from csp_vs.runtime.kernel import Kernel, Pointer, helper, pointer
+from csp_vs.runtime.instructions import Pointer, helper, pointer
+from csp_vs.runtime.kernel import Kernel
 
 _DELETION_OR_COMMENT = re.compile(rb"(?m)^[ \t]*[dc][ \t].*")
 #: Nine digits at most, so that no number overflows. Possessive, so that matching is linear.

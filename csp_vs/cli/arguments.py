@@ -70,6 +70,8 @@ def _data_options(command: argparse.ArgumentParser) -> None:
     add("--ignore", metavar="COLUMN", action="append", help="leave a column out (repeatable)")
     add("--kind", help="value, set or interval, for attributes that the schema leaves out")
     add("--terms", metavar="K", type=terms, help="DNF of at most K terms, or min")
+    add("--min-positives", metavar="P", help="cover at least P positives, or 5%% (default: all)")
+    add("--max-negatives", metavar="N", help="cover at most N negatives, or 5%% (default: 0)")
     add("--format", metavar="NAME", help="delimited, xlsx, arff, hypergraph, classic or numbered")
     add("--missing", metavar="TOKEN", action="append", help="marks a missing cell, in place of ?")
     add("--case", choices=["sensitive", "insensitive"], default="auto", help="are Aa and aa two?")
@@ -128,8 +130,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     def question(name: str, job: str) -> Callable[..., object]:
         return command(name, "questions", job, timeout=QUESTION_SECONDS)
 
-    add = question("count", "count hypotheses, members and G, without listing them")
-    add("--of", choices=["space", "G"], help="count just this")
+    job = "count hypotheses, members and boundaries, without listing them"
+    add = command("count", "counting", job, timeout=QUESTION_SECONDS)
+    add("--of", choices=["space", "S", "G"], help="count just this")
+    add("--by", choices=["size", "attribute"], help="count the members of G of each, or with each")
     add("--epsilon", type=float, default=0.1, help="the PAC bound's error (default: 0.1)")
     add("--delta", type=float, default=0.05, help="the PAC bound's risk (default: 0.05)")
 

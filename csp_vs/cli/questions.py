@@ -1,4 +1,4 @@
-"""`count`, `predict`, `ask`, `sample` and `explain`."""
+"""`predict`, `ask`, `sample` and `explain`."""
 
 import json
 import sys
@@ -6,25 +6,12 @@ from argparse import Namespace
 
 from csp_vs.api.learn import learn
 from csp_vs.api.predicting import gives_reasons, remarks_on
-from csp_vs.api.sizes import sizes
 from csp_vs.cli.common import read_problem, show
 from csp_vs.cli.interview import interview
-from csp_vs.cli.status import DONE, UNDECIDED, notice, remark
+from csp_vs.cli.status import DONE, UNDECIDED, remark
 from csp_vs.errors import InputError
 from csp_vs.render.answers import NoQuestion, predictions_json, predictions_text
 from csp_vs.runtime.budget import budget
-from csp_vs.space.pac import pac_bound
-
-
-def count(args: Namespace) -> int:
-    # A bad ε or δ is refused before any counting.
-    pac_bound(1, args.epsilon, args.delta)
-    with budget(args.timeout, args.jobs):
-        found = sizes(read_problem(args), args.of, args.epsilon, args.delta)
-    for message in found.notices():
-        notice(message)
-    show(args, found)
-    return UNDECIDED if found.is_undecided else DONE
 
 
 def predict(args: Namespace) -> int:

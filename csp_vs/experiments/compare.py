@@ -83,7 +83,7 @@ def compare(
 ) -> Comparison:
     """Each representation runs in its own process, with `timeout` seconds for each operation."""
     require_problem(problem)
-    problem.require_conjunctive("comparing representations")
+    problem.require_plain("comparing representations")
     known = representations.names()
     chosen = only or known
     for name in chosen:

@@ -11,9 +11,11 @@ import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.schema import Schema, read_schema
+from csp_vs.formats.thresholds import read_tolerance
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.kinds import DEFAULT_KIND, kind_named
 from csp_vs.model.problem import Terms
+from csp_vs.model.tolerance import Tolerance
 from csp_vs.text.cells import cell_text
 from csp_vs.text.messages import mention
 from csp_vs.text.spelling import Spelling
@@ -43,6 +45,8 @@ class Options:
     ignore: Column | Sequence[Column] | None = None
     kind: str | None = None
     terms: Terms = None
+    min_positives: int | str | None = None
+    max_negatives: int | str | None = None
     format: str | None = None
     missing: str | Sequence[str] | None = None
     case: str = "auto"
@@ -76,6 +80,10 @@ class Options:
     @cached_property
     def declared(self) -> Schema:
         return Schema({}) if self.schema is None else read_schema(self.schema)
+
+    @cached_property
+    def tolerance(self) -> Tolerance:
+        return read_tolerance(self.min_positives, self.max_negatives)
 
     @property
     def kind_class(self) -> type[Attribute]:

@@ -27,7 +27,7 @@ class Format(Protocol):
 
     #: Formats are asked in ascending order whether they recognise a file.
     ORDER: int
-    #: The options that it takes besides `format`, `kind` and `terms`. The others are refused.
+    #: The options that it takes besides those that every format does. The others are refused.
     OPTIONS: frozenset[str]
 
     def recognises(self, source: Source, options: Options) -> bool: ...
@@ -39,6 +39,7 @@ FORMATS = {
     module.name: cast(Format, importlib.import_module(f"{files.__name__}.{module.name}"))
     for module in pkgutil.iter_modules(files.__path__)
 }
+_FOR_EVERY_FORMAT = {"kind", "terms", "min_positives", "max_negatives"}
 _ALIASES = {"csv": "delimited", "tsv": "delimited"}
 
 
@@ -122,7 +123,7 @@ def _may_be_edges(source: Source) -> bool:
 
 def _require_only(options: Options, taken: frozenset[str], what: str) -> None:
     for name in options.given:
-        if name not in taken | {"kind", "terms"}:
+        if name not in taken | _FOR_EVERY_FORMAT:
             raise InputError(f"--{name.replace('_', '-')} does not apply to {what}")
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.kernels.jobs import Tally, closed_set_count
 from csp_vs.learner.kernels.search import Job, Search
-from csp_vs.learner.kernels.tally import Tally, closed_set_count
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints
@@ -21,17 +21,17 @@ _REMEMBERED_WORDS, _REMEMBERED_COUNTS = 1 << 24, 1 << 16
 
 
 def count_part(
-    part: Hypergraph, job: Job[int], minimal: bool, stop_above: int | None = None
+    part: Hypergraph, job: Job[int], minimal: bool, stop_above: float = float("inf")
 ) -> int:
     """Sum a kernel's partial counts. If that drags on, a diagram gets one try at the whole."""
     short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
     most_steps: float = _STEPS_SHORT_EDGES if short else _STEPS_LONG_EDGES
-    search, total = Search(part, job), 0
+    search, total = Search(job, len(part), part.edges), 0
     with progress("counting", "slices") as advance:
         for partial in search:
             total += partial
             advance(1)
-            if stop_above is not None and total > stop_above:
+            if total > stop_above:
                 break
             if search.work > most_steps:
                 if (count := _count_by_diagram(part, minimal)) is not None:

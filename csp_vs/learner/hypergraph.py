@@ -47,7 +47,7 @@ class Hypergraph:
             vertices = vertices.select(vertices.first_to_reject(language, negatives))
         size = len(negatives) * len(vertices.parent)
         limits.require_at_most(size, limits.MATRIX_BITS, "negative rows × literals")
-        edges = _rejecting(vertices, negatives)
+        edges = rejecting(vertices, negatives)
         # One empty edge says it all: nothing is consistent.
         filled = edges.any(axis=1)
         kept = slice(None) if filled.all() else [int(np.argmin(filled))]
@@ -108,7 +108,7 @@ class Hypergraph:
 
     def rejecting(self, points: Ints) -> Words:
         """For each encoded instance, the vertices that reject it."""
-        return _rejecting(self.vertices, points)
+        return rejecting(self.vertices, points)
 
     def restricted(self, keep: Bools) -> "Hypergraph":
         if keep.all():
@@ -160,7 +160,7 @@ class Hypergraph:
         ]
 
 
-def _rejecting(vertices: Vertices, points: Ints) -> Words:
+def rejecting(vertices: Vertices, points: Ints) -> Words:
     parts = []
     for rows in bits.slices(len(points), 16 * max(len(vertices.parent), points.shape[1])):
         check_time()

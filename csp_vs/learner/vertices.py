@@ -76,17 +76,22 @@ class Vertices(NamedTuple):
         )
         return rejected
 
+    def rows_rejected(self, language: InstanceSpace, instances: Ints) -> Ints:
+        """How many of the instances each vertex rejects."""
+        offsets = _offsets(language)
+        cells = np.zeros(offsets[-1], np.int64)
+        for rows in bits.slices(len(instances), 8 * len(language)):
+            cells += np.bincount((instances[rows] + offsets[:-1]).ravel("K"), minlength=len(cells))
+        return self._rejection_counts(cells, offsets)
+
     def first_to_reject(self, language: InstanceSpace, instances: Ints) -> Bools:
         """Which vertices reject some instance that their parent accepts."""
-        offsets = _offsets(language)
-        present = np.zeros(offsets[-1], np.bool_)
-        for rows in bits.slices(len(instances), 8 * len(language)):
-            present[(instances[rows] + offsets[:-1]).ravel("K")] = True
-        counts = np.append(self._rejection_counts(present, offsets), 0)
+        counts = np.append(self.rows_rejected(language, instances), 0)
         return np.asarray(counts[:-1] > counts[self.parent])
 
-    def _rejection_counts(self, flagged: Bools, offsets: Ints) -> Ints:
-        """How many flagged points of its own attribute each vertex rejects."""
+    def _rejection_counts(self, flagged: Bools | Ints, offsets: Ints) -> Ints:
+        """How many flagged points of its own attribute each vertex rejects. A number flags its
+        point so many times."""
         before, start = np.append(0, np.cumsum(flagged)), offsets[self.attribute]
         within = before[start + self.high + 1] - before[start + self.low]
         total = before[start + self.missing + 1] - before[start]

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.model.packed import Packed
+from csp_vs.runtime.bits import Words
 
 
 class GeneralBoundaryAboveEmpty(GeneralBoundary):
@@ -23,7 +25,13 @@ class GeneralBoundaryAboveEmpty(GeneralBoundary):
         return False
 
     def is_only_empty(self) -> bool:
-        return next(self._uncapped().blocks(), None) is None
+        return next(self._with_cap(None).blocks(), None) is None
+
+    def to_array(self, timeout: float | None = None, jobs: int | None = None) -> Words:
+        array = super().to_array(timeout, jobs)
+        if not len(array) and self.is_only_empty():
+            raise InputError("G is {∅}, which is no conjunction of literals: iterate instead")
+        return array
 
     def equals_S(self) -> bool:
         return self.is_only_empty()

@@ -12,6 +12,7 @@ from csp_vs.model.attribute import Attribute
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language, Row
+from csp_vs.model.tolerance import Thresholds, Tolerance
 from csp_vs.runtime.bits import Bools, Ints
 from csp_vs.text.messages import mention, table_summary
 
@@ -28,10 +29,15 @@ class Problem:
     labels: Bools
     #: With a number, hypotheses are disjunctions of at most that many conjunctions.
     terms: Terms = None
+    tolerance: Tolerance = Tolerance()  # noqa: RUF009 (immutable)
 
     def __post_init__(self) -> None:
-        if self.terms not in (None, "min") and not (type(self.terms) is int and self.terms >= 1):
+        is_count = type(self.terms) is int and self.terms >= 1
+        is_min = isinstance(self.terms, str) and self.terms == "min"
+        if not (self.terms is None or is_count or is_min):
             raise InputError(f"terms must be a number from 1, or min, not {mention(self.terms)}")
+        if self.terms is not None and self.tolerance != Tolerance():
+            raise not_for_dnf("--min-positives or --max-negatives")
 
     @classmethod
     def of(
@@ -60,6 +66,16 @@ class Problem:
     @cached_property
     def negatives(self) -> Ints:
         return np.asfortranarray(self.points[~self.labels])
+
+    @cached_property
+    def thresholds(self) -> Thresholds:
+        positives = int(self.labels.sum())
+        return self.tolerance.thresholds(positives, len(self) - positives)
+
+    @property
+    def is_tolerant(self) -> bool:
+        """Whether a member may get a row wrong, or the thresholds otherwise change the space."""
+        return self.thresholds != (int(self.labels.sum()), 0)
 
     @cached_property
     def missing_counts(self) -> Ints:
@@ -138,6 +154,12 @@ class Problem:
     def require_conjunctive(self, job: str) -> None:
         if self.terms is not None:
             raise not_for_dnf(job)
+
+    def require_plain(self, job: str) -> None:
+        """For a job that is only for conjunctions that fit every row."""
+        self.require_conjunctive(job)
+        if self.is_tolerant:
+            raise Unsupported(f"{job} is not supported with --min-positives or --max-negatives")
 
     def summary(self) -> str:
         positives, missing = int(self.labels.sum()), int(self.missing_counts.sum())

@@ -17,7 +17,7 @@ class Oracle:
 
     def __init__(self, problem: Problem, solver: str | None = None) -> None:
         require_problem(problem)
-        problem.require_conjunctive("Oracle, unlike DnfOracle,")
+        problem.require_plain("Oracle, unlike DnfOracle,")
         self._problem = problem
         self._language, self._name = problem.language, choose_solver(solver)
         self.cnf, self.term = encode(problem)

@@ -10,7 +10,8 @@ from csp_vs.model.attribute import Attribute
 from csp_vs.model.packed import Atom, Packed
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
-from csp_vs.runtime.kernel import Kernel, Pointer, bit, first_bit, helper, pointer
+from csp_vs.runtime.instructions import Pointer, bit, first_bit, helper, pointer
+from csp_vs.runtime.kernel import Kernel
 from csp_vs.text.notation import show_named
 
 

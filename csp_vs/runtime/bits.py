@@ -76,6 +76,13 @@ def sizes(words: Words) -> Ints:
     return counts
 
 
+def column_counts(words: Words, size: int) -> Ints:
+    """How many rows have each element."""
+    parts = [unpack(words[rows], size).sum(axis=0) for rows in slices(len(words), size)]
+    counts: Ints = np.sum(parts, axis=0, dtype=np.int64)
+    return counts
+
+
 def to_masks(words: Words) -> list[int]:
     raw, step = words.tobytes(), 8 * words.shape[1]
     return [int.from_bytes(raw[at : at + step], "little") for at in range(0, len(raw), step)]

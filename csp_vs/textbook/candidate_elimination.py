@@ -113,7 +113,7 @@ def candidate_elimination(problem: Problem) -> Iterator[Boundaries]:
     """The boundaries after each row. The same object is updated, so read it as it comes."""
     # The rows have a generator of their own so that a bad argument is refused at the call.
     require_problem(problem)
-    problem.require_conjunctive("row-by-row candidate elimination")
+    problem.require_plain("row-by-row candidate elimination")
     return _row_by_row(problem)
 
 

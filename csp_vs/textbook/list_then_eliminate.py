@@ -14,7 +14,7 @@ MAX_HYPOTHESES = 2_000_000
 def list_then_eliminate(problem: Problem) -> list[Hypothesis]:
     """The whole version space: every hypothesis, less those that get some row wrong."""
     require_problem(problem)
-    problem.require_conjunctive("list-then-eliminate")
+    problem.require_plain("list-then-eliminate")
     members = list_all(problem.language)
     for instance, label in zip(problem.points, problem.labels):
         members = eliminate(members, instance, label)

@@ -78,7 +78,7 @@ def _one_formula(problem: Problem, solver: str) -> int:
 
 
 def _by_representation(name: str, job: str, problem: Problem, extra: Record) -> int:
-    problem.require_conjunctive("a representation")
+    problem.require_plain("a representation")
     held = representation_named(name)(problem.language)
     step = len(problem) // _GROWTH_POINTS + 1
     # It is filled in place, so that a run which fails still shows how G grew until then.

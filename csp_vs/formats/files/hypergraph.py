@@ -190,4 +190,6 @@ def _problem(edges: _Edges, options: Options) -> Problem:
     points = np.ones((edges.size + 1, len(edges.names)), np.uint8)
     points[edges.edge + 1, edges.vertex] = 0
     labels = np.arange(edges.size + 1) == 0
-    return with_origin(Problem(language, points, labels, options.terms), is_hypergraph=True)
+    return with_origin(
+        Problem(language, points, labels, options.terms, options.tolerance), is_hypergraph=True
+    )

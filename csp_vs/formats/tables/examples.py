@@ -40,7 +40,7 @@ def read_examples(grid: Grid, options: Options) -> Problem:
     names = dict(enumerate(columns.names)) | dict(zip(attributes, language.names))
     notes = [*grid.notes, *header_notes, *id_notes, label_note, *spelling_notes]
     return with_origin(
-        Problem(language, points, labels, options.terms),
+        Problem(language, points, labels, options.terms, options.tolerance),
         target=names[target],
         columns=tuple(names[at] for at in used),
         notes=(", ".join(notes), *decimal_advice(language)),
@@ -59,6 +59,7 @@ def _without_table(options: Options) -> Problem:
         )
     declared = options.declared.attributes.values()
     problem = Problem.of([declared_kind(a, [], options) for a in declared], terms=options.terms)
+    problem = replace(problem, tolerance=options.tolerance)
     require_kind(problem.language, options)
     return problem
 

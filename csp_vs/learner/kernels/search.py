@@ -12,38 +12,56 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.kernels.wordsets import SETS_PER_LEVEL
-from csp_vs.runtime.bits import Ints
+from csp_vs.learner.kernels.tree import STACK_FULL, Memory, Place
+from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.budget import check_time, cores
-from csp_vs.runtime.kernel import Kernel, width_of
+from csp_vs.runtime.edge_lists import WORDS_IN_A_SLOT
+from csp_vs.runtime.kernel import Kernel
+from csp_vs.runtime.vertex_sets import padded, width_of
 
 Result = TypeVar("Result", covariant=True)
 
-#: What a kernel returns first: the depth at which it paused, or one of these.
-FINISHED, STACK_FULL = -1, -2
-#: A kernel's record of one level of the search is a row of this many numbers.
-LEVEL_FIELDS = 4
-
-_FIRST_SLICE, _LONGEST_SLICE = 1 << 9, 1 << 21
+#: The work of one slice, in words of edges passed over. The longest takes a few milliseconds.
+_FIRST_SLICE, _LONGEST_SLICE = 1 << 10, 1 << 23
 #: Results held back per core, while an earlier part of the search is still running.
 _HELD_PER_CORE = 12
+#: Slots for each edge to start with. They are doubled whenever a search runs out.
+_FIRST_SLOTS = 16
 
 
 class Task(NamedTuple):
-    """The node at `path` and all that follows it below the node at `path[:floor]`."""
+    """The node at `path` and all that follows it below the node at `path[:top]`."""
 
     path: tuple[int, ...] = ()
-    floor: int = 0
+    top: int = 0
+
+
+class Call:
+    """One call of a kernel, for a job to complete with its own arguments."""
+
+    def __init__(self, function: Any, memory: Memory, task: Task, work: int) -> None:
+        self._function, self._memory, self._task, self.work = function, memory, task, work
+        #: Two more sets for each depth, for the search's own use.
+        self.spare_sets = np.empty_like(memory.sets[:2])
+        self.path, self.following = np.empty((2, len(memory.first_list)), np.int64)
+        self.paused_at = STACK_FULL
+
+    def __call__(self, given: tuple[Any, ...], most_found: int) -> int:
+        """How many results were found."""
+        path, top = self._task
+        self.path[: len(path)] = path
+        words = self._memory.edges.shape[1]
+        place = Place(self.path, len(path), top, self.work // words, most_found, self.following)
+        self.paused_at, found = self._function(width_of(words), self._memory, place, given)
+        return int(found)
 
 
 class Job(Protocol[Result]):
-    """A kernel and its own arguments, which follow those that all searches share."""
-
     kernel: Kernel[tuple[int, int]]
 
-    def run(self, call: Callable[..., int], work: int) -> Result:
-        """Call the kernel, through `call`, and return what it found."""
+    @property
+    def run(self) -> Callable[[Call], Result]:
+        """Make the call, and return what it found."""
 
 
 @dataclass
@@ -54,9 +72,12 @@ class _Slot(Generic[Result]):
 
 
 class Search(Generic[Result]):
-    def __init__(self, graph: Hypergraph, job: Job[Result]) -> None:
-        self._graph, self._job = graph, job
-        self._stack_size = 16 * len(graph.edges) + 4096
+    def __init__(self, job: Job[Result], vertices: int, *root_lists: Words) -> None:
+        self._job, self._edges = job, padded(np.concatenate(root_lists))
+        self._root_bounds = np.cumsum([0, *map(len, root_lists)])
+        # Each level chooses a vertex and hits an edge, and a child is built one level ahead.
+        self._depths = min(vertices, len(self._edges)) + 3
+        self._slots = _FIRST_SLOTS * (len(self._edges) + 16)
         #: Steps allowed so far: a measure of effort that does not depend on the machine.
         self.work = 0
 
@@ -65,7 +86,7 @@ class Search(Generic[Result]):
         tasks, work = [Task()], _FIRST_SLICE
         while tasks and (work < _LONGEST_SLICE or cores() == 1):
             check_time()
-            replay = self._graph.edges.size * 3
+            replay = self._edges.size * 3
             function = self._job.kernel.pick(work + replay)
             result, rest = self._slice(function, tasks.pop(), work, split=False)
             self.work += work
@@ -104,36 +125,38 @@ class Search(Generic[Result]):
     def _slice(
         self, function: Callable[..., Any], task: Task, work: int, split: bool = True
     ) -> tuple[Result, list[Task]]:
-        graph = self._graph
-        words = graph.edges.shape[1]
-        depth = min(len(graph), len(graph.edges)) + 3
-        path, following = np.empty((2, depth), np.int64)
-        levels = np.empty((depth, LEVEL_FIELDS), np.int64)
-        sets = np.empty((depth, SETS_PER_LEVEL * words), np.int64)
-        paused_at = STACK_FULL
+        while True:
+            call = Call(function, self._memory(), task, work)
+            result = self._job.run(call)
+            if call.paused_at != STACK_FULL:
+                break
+            self._slots *= 2
+        if call.paused_at < 0:
+            return result, []
+        return result, _rest(task, call.path[: call.paused_at], call.following, split)
 
-        def call(*own: object) -> int:
-            nonlocal paused_at
-            path[: len(task.path)] = task.path
-            stack = np.empty(self._stack_size, np.int64)
-            problem = (width_of(words), graph.edges, graph.parent)
-            place = (path, following, len(task.path), task.floor, work)
-            paused_at, found = function(*problem, *place, stack, levels, sets, *own)
-            return int(found)
-
-        result = self._job.run(call, work)
-        while paused_at == STACK_FULL:
-            self._stack_size *= 2
-            result = self._job.run(call, work)
-        return result, _rest(task, path[:paused_at], following, split) if paused_at >= 0 else []
+    def _memory(self) -> Memory:
+        words, slots = self._edges.shape[1], self._slots
+        bounds = np.empty(slots + 2 * self._depths, np.int64)
+        bounds[:3] = 0
+        bounds[: len(self._root_bounds)] = self._root_bounds
+        return Memory(
+            self._edges,
+            np.empty((slots, words if words <= WORDS_IN_A_SLOT else 1), np.int64),
+            bounds,
+            len(self._root_bounds) - 1,
+            np.empty((3, self._depths, words), np.int64),
+            np.empty(self._depths + 1, np.int64),
+            np.empty(1, np.int64),
+        )
 
 
 def _rest(task: Task, path: Ints, following: Ints, split: bool) -> list[Task]:
     """What is left of a paused task, cut at the shallowest level that has a branch to come."""
     here = tuple(path.tolist())
     if split:
-        for level in range(task.floor, len(here)):
+        for level in range(task.top, len(here)):
             if following[level] >= 0:
                 later = (*here[:level], int(following[level]))
-                return [Task(here, level + 1), Task(later, task.floor)]
-    return [Task(here, task.floor)]
+                return [Task(here, level + 1), Task(later, task.top)]
+    return [Task(here, task.top)]

@@ -1,89 +1,41 @@
-"""Pruning for `--max-literals`. `peers` gives, for each vertex, the range of its attribute's."""
+"""Pruning a search to the sets that constrain at most so many attributes."""
 
-from csp_vs.learner.kernels.wordsets import SETS_PER_LEVEL, discard_range, word_of
-from csp_vs.runtime.kernel import Pointer, first_bit, helper
-
-
-@helper
-def attributes_on(path: Pointer, depth: int, peers: Pointer) -> int:
-    """How many attributes the chosen vertices constrain."""
-    attributes = 0
-    for d in range(depth):
-        first = 1
-        for earlier in range(d if peers[2 * path[d] + 1] - peers[2 * path[d]] > 1 else 0):
-            first &= peers[2 * path[earlier]] != peers[2 * path[d]]
-        attributes += first
-    return attributes
+from csp_vs.learner.kernels.shape import Shape, attribute_of
+from csp_vs.learner.kernels.tree import Tree
+from csp_vs.runtime.edge_lists import edge_at, length
+from csp_vs.runtime.instructions import helper
+from csp_vs.runtime.vertex_sets import VertexSet, below, is_empty, lowest, meets, size
 
 
 @helper
-def without_attributes(
-    sets: Pointer,
-    at: int,
-    words: int,
-    candidates: Pointer,
-    path: Pointer,
-    depth: int,
-    peers: Pointer,
-) -> None:
-    """Store the candidates on attributes that are not constrained yet."""
-    for w in range(words):
-        sets[at + w] = candidates[w]
-    for d in range(depth):
-        discard_range(sets, at, peers[2 * path[d]], peers[2 * path[d] + 1])
+def within_cap(tree: Tree, shape: Shape, depth: int, unhit: int, excused: int) -> VertexSet:
+    """The node's candidates that can keep to the cap. `excused` edges of the list may stay unhit.
+
+    Edges that share no attribute each need one of their own. Picking such edges greedily gives
+    a bound that can rule out the whole node.
+    """
+    candidates = tree.candidates[depth]
+    constrained, attributes = _attributes_of(tree, shape, tree.chosen[depth])
+    if attributes >= shape.cap:
+        return candidates & constrained
+    fresh, needed = candidates & ~constrained, 0
+    for index in range(length(tree.lists, unhit)):
+        edge = edge_at(tree.lists, unhit, index) & candidates
+        if not meets(edge, ~fresh):
+            needed += 1
+            if attributes + needed - excused > shape.cap:
+                return below(tree.width, 0)
+            fresh = fresh & ~_attributes_of(tree, shape, edge)[0]
+    return candidates
 
 
 @helper
-def needs_more_than(
-    spare: int,
-    edges: Pointer,
-    words: int,
-    stack: Pointer,
-    start: int,
-    count: int,
-    candidates: Pointer,
-    sets: Pointer,
-    fresh: int,
-    peers: Pointer,
-) -> bool:
-    """Whether more than `spare` edges each need an attribute of their own. Uses up `fresh`."""
-    for i in range(start, start + count):
-        shared = 0
-        for w in range(words):
-            shared |= word_of(edges, words, stack[i], w) & candidates[w] & ~sets[fresh + w]
-        if shared:
-            continue
-        spare -= 1
-        if spare < 0:
-            return True
-        for w in range(words):
-            word = word_of(edges, words, stack[i], w)
-            while word & sets[fresh + w]:
-                vertex = 64 * w + first_bit(word & sets[fresh + w])
-                discard_range(sets, fresh, peers[2 * vertex], peers[2 * vertex + 1])
-    return False
-
-
-@helper
-def apply_cap(
-    cap: int,
-    edges: Pointer,
-    words: int,
-    stack: Pointer,
-    start: int,
-    count: int,
-    candidates: Pointer,
-    sets: Pointer,
-    path: Pointer,
-    depth: int,
-    peers: Pointer,
-) -> None:
-    """Drop the candidates that would constrain too many attributes. Overwrites this level's set."""
-    fresh, spare = depth * SETS_PER_LEVEL * words, cap - attributes_on(path, depth, peers)
-    without_attributes(sets, fresh, words, candidates, path, depth, peers)
-    if spare <= 0:
-        for w in range(words):
-            candidates[w] &= ~sets[fresh + w]
-    elif needs_more_than(spare, edges, words, stack, start, count, candidates, sets, fresh, peers):
-        for w in range(words):
-            candidates[w] = 0
+def _attributes_of(tree: Tree, shape: Shape, vertices: VertexSet) -> tuple[VertexSet, int]:
+    """All the vertices of the attributes that these belong to, and how many attributes that is."""
+    if not shape.shares_attributes:
+        return vertices, size(vertices)
+    whole, count = below(tree.width, 0), 0
+    while not is_empty(vertices & ~whole):
+        whole = whole | attribute_of(tree.width, shape, lowest(vertices & ~whole))
+        count += 1
+    return whole, count

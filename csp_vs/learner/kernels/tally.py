@@ -1,196 +1,139 @@
-"""Counts all hitting sets, minimal or not, by branching on the shortest edge."""
+"""Counts all hitting sets, minimal or not, by branching on the shortest edge.
 
-from collections.abc import Callable, Sized
-from math import prod
+The sets counted are those that have each of their vertices' parents, and the vertices form
+chains. A node's one list is its unhit edges, and its candidates are the vertices still free.
 
-import numpy as np
+Invariant: a node stands for every way to settle its free vertices so as to hit its unhit edges.
+Its branches divide these by the first chain in which they meet one edge.
+"""
 
-from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.kernels.search import FINISHED, LEVEL_FIELDS, STACK_FULL
-from csp_vs.learner.kernels.wordsets import (
-    SETS_PER_LEVEL,
-    discard,
-    discard_range,
-    first_of,
-    handle_of,
-    hits,
-    pause,
-    shortest_edge,
-    size_in_range,
-    word_of,
-)
-from csp_vs.runtime import bits
+from typing import NamedTuple
+
+from csp_vs.learner.kernels.shape import Shape, ShapeArrays, first_in_chains, shape_of
+from csp_vs.learner.kernels.tree import Tree, depth_first
 from csp_vs.runtime.bits import Ints, Words
-from csp_vs.runtime.kernel import Kernel, Pointer, first_bit, helper, pointer, popcount, scratch
+from csp_vs.runtime.edge_lists import edge_at, keep_missing, length, shortest
+from csp_vs.runtime.instructions import Pointer, first_bit, helper, pointer, popcount
+from csp_vs.runtime.vertex_sets import (
+    SetRows,
+    VertexSet,
+    below,
+    highest,
+    only,
+    set_rows,
+    size,
+)
 
-_LIMB_BITS = 30
-#: Inclusion-exclusion takes 2^n steps for n edges; the kernel never uses it on more than this.
-_FEW_EDGES = 16
+#: A count is kept in limbs this short, so that a word has room to add up many.
+LIMB_BITS = 30
+#: Inclusion-exclusion takes 2^n steps for n edges. It always wins up to the first number, and is
+#: never tried past the second.
+_VERY_FEW_EDGES, FEW_EDGES = 3, 16
+
+
+class Sums(NamedTuple):
+    """The count so far is the sum of table[p, l] × 2^(p + l × LIMB_BITS)."""
+
+    table: Ints
+    #: Room for one number in limbs, and for FEW_EDGES + 1 sets.
+    product: Ints
+    subsets: Words
+    #: The vertices that are chains by themselves, then each longer chain.
+    chains: Words
+
+
+class State(NamedTuple):
+    shape: Shape
+    table: Pointer
+    product: Pointer
+    limbs: int
+    subsets: SetRows
+    chains: SetRows
+    long_chains: int
+    #: By depth: the edge that the node branches on.
+    edge: SetRows
 
 
 @helper
-def _add_ways(
-    free: Pointer,
-    at: int,
-    words: int,
-    sign: int,
-    single: Pointer,
-    chains: Pointer,
-    chain_count: int,
-    limbs: int,
-    tally: Pointer,
-) -> None:
-    """Add or subtract the ways to settle the free vertices: 2 for each single one, times
-    one more than the free levels of each chain. The first row of `tally` is workspace."""
-    power = 0
-    for w in range(words):
-        power += popcount(free[at + w] & single[w])
-    if chain_count == 0:
-        tally[power + 1] += sign
+def open_sums(tree: Tree, given: tuple[ShapeArrays, Sums, Words]) -> State:
+    shape, sums, spare_sets = given
+    width = tree.width
+    state = State(
+        shape_of(width, shape),
+        pointer(sums.table),
+        pointer(sums.product),
+        len(sums.product),
+        set_rows(width, sums.subsets),
+        set_rows(width, sums.chains),
+        len(sums.chains) - 1,
+        set_rows(width, spare_sets[0]),
+    )
+    tree.candidates[0] = state.shape.everything
+    return state
+
+
+@helper
+def _visit(tree: Tree, state: State, depth: int, terms: int) -> int:
+    """What it counts as found are the terms that it adds to the sums."""
+    unhit, free = tree.first_list[depth], tree.candidates[depth]
+    edges = length(tree.lists, unhit)
+    if edges > _VERY_FEW_EDGES:
+        edge = shortest(tree.lists, unhit, free)
+        # Branching twice costs about the square of the edge's size, in dearer steps.
+        if edges > FEW_EDGES or 1 << edges > 4 * size(edge) * size(edge):
+            tree.branches[depth] = first_in_chains(state.shape, edge)
+            tree.candidates[depth], state.edge[depth] = free & ~edge, edge
+            return terms
+
+    # Inclusion-exclusion over the edges left unhit. Subsets come in an order in which the
+    # latest of each size, in `subsets`, is the one to extend.
+    tree.branches[depth], state.subsets[0] = below(tree.width, 0), free
+    add_ways(state, free, 1)
+    for subset in range(1, 1 << edges):
+        taken = popcount(subset)
+        left = state.subsets[taken - 1] & ~edge_at(tree.lists, unhit, first_bit(subset))
+        state.subsets[taken] = left
+        add_ways(state, left, 1 - 2 * (taken & 1))
+    return terms + ((1 + state.long_chains * state.limbs) << edges)
+
+
+@helper
+def add_ways(state: State, free: VertexSet, sign: int) -> None:
+    """Add or subtract the ways to settle these: 2 for a lone vertex, and n + 1 for n of a chain."""
+    power, product = size(free & state.chains[0]), state.product
+    if state.long_chains == 0:
+        state.table[power] += sign
         return
-    for limb in range(limbs):
-        tally[limb] = limb == 0
-    for chain in range(chain_count):
-        factor = 1 + size_in_range(free, at, chains[2 * chain], chains[2 * chain + 1])
-        carry = 0
-        for limb in range(limbs):
-            carry += tally[limb] * factor
-            tally[limb] = carry & (1 << _LIMB_BITS) - 1
-            carry >>= _LIMB_BITS
-    for limb in range(limbs):
-        tally[(power + 1) * limbs + limb] += sign * tally[limb]
+    for limb in range(state.limbs):
+        product[limb] = limb == 0
+    for chain in range(1, state.long_chains + 1):
+        factor, carry = 1 + size(free & state.chains[chain]), 0
+        for limb in range(state.limbs):
+            carry += product[limb] * factor
+            product[limb] = carry & (1 << LIMB_BITS) - 1
+            carry >>= LIMB_BITS
+    for limb in range(state.limbs):
+        state.table[power * state.limbs + limb] += sign * product[limb]
 
 
-@Kernel
-def _search(
-    width: Sized,
-    edge_rows: Words,
-    parents: Ints,
-    path_array: Ints,
-    following: Ints,
-    resume_depth: int,
-    floor: int,
-    allowance: int,
-    stack_array: Ints,
-    level_array: Ints,
-    set_array: Words,
-    extent_rows: Ints,
-    single_row: Words,
-    chain_rows: Ints,
-    work_rows: Words,
-    tally_rows: Ints,
-) -> tuple[int, int]:
-    """Tally the sets of vertices that hit every edge and contain each member's parent.
-
-    Invariant: a node stands for every way to settle its free vertices so as to hit its unhit
-    edges. Its branches part these by the first vertex of one edge that is chosen.
-    """
-    words, total = len(width), len(edge_rows)
-    edges, path, extent = pointer(edge_rows), pointer(path_array), pointer(extent_rows)
-    stack, levels, sets = pointer(stack_array), pointer(level_array), pointer(set_array)
-    single, chains, rest = pointer(single_row), pointer(chain_rows), pointer(work_rows)
-    tally, limbs, chain_count = pointer(tally_rows), tally_rows.shape[1], len(chain_rows)
-    free = scratch(width)
-
-    for w in range(words):
-        sets[w] = -1
-    discard_range(sets, 0, len(parents), 64 * words)
-    for edge in range(total):
-        stack[edge] = handle_of(edges, words, edge)
-    depth, start, count, work = 0, 0, total, 0
-
-    while True:
-        if depth >= resume_depth:
-            resume_depth = 0
-        own = depth * SETS_PER_LEVEL * words
-        levels[depth * LEVEL_FIELDS], levels[depth * LEVEL_FIELDS + 1] = start, count
-        for w in range(words):
-            free[w], sets[own + words + w] = sets[own + w], 0
-        branches = 0
-        if count > 3:
-            branch = shortest_edge(edges, words, stack, start, count, free)
-            for w in range(words):
-                sets[own + words + w] = word_of(edges, words, branch, w) & free[w]
-                branches += popcount(sets[own + words + w])
-
-        # A few long edges are cheaper by inclusion-exclusion. Row k of `rest` holds what stays
-        # free when the latest subset of k edges is left unhit.
-        if count <= 3 or (count <= _FEW_EDGES and 1 << count <= 4 * branches * branches):
-            for w in range(words):
-                rest[w], sets[own + words + w] = free[w], 0
-            _add_ways(rest, 0, words, 1, single, chains, chain_count, limbs, tally)
-            for subset in range(1, 1 << count):
-                size, handle = popcount(subset), stack[start + first_bit(subset)]
-                at, sign = size * words, 1 - 2 * (size & 1)
-                for w in range(words):
-                    rest[at + w] = rest[at - words + w] & ~word_of(edges, words, handle, w)
-                _add_ways(rest, at, words, sign, single, chains, chain_count, limbs, tally)
-            work += (words + chain_count * limbs) << count
-
-        while True:
-            own = depth * SETS_PER_LEVEL * words
-            vertex = first_of(sets, own + words, words)
-            if vertex < 0:
-                depth -= 1
-                if depth < floor:
-                    return FINISHED, 0
-                continue
-            # In this branch the vertex and its ancestors are chosen. In later ones it is not
-            # chosen, so neither are its descendants.
-            child = own + SETS_PER_LEVEL * words
-            for w in range(words):
-                sets[child + w] = sets[own + w]
-            if chain_count:
-                discard_range(sets, child, extent[2 * vertex], vertex + 1)
-                discard_range(sets, own, vertex, extent[2 * vertex + 1])
-                discard_range(sets, own + words, vertex, extent[2 * vertex + 1])
-            else:
-                discard(sets, child, vertex)
-                discard(sets, own, vertex)
-                discard(sets, own + words, vertex)
-            if depth >= resume_depth or vertex == path[depth]:
-                break
-
-        path[depth] = vertex
-        if not resume_depth and work > allowance:
-            return pause(sets, words, depth, following), 0
-        old_start, old_count = levels[depth * LEVEL_FIELDS], levels[depth * LEVEL_FIELDS + 1]
-        start, count = old_start + old_count, 0
-        if start + old_count > len(stack_array):
-            return STACK_FULL, 0
-        for i in range(old_start, start):
-            stack[start + count] = stack[i]
-            count += 1 + hits(edges, words, stack[i], vertex)
-        work += (old_count + 8) * words * (-3 if resume_depth else 1)
-        depth += 1
+@helper
+def free_after(tree: Tree, state: State, depth: int, vertex: int) -> VertexSet:
+    """The vertex and its ancestors are chosen, and the edge's earlier vertices are not."""
+    up_to_it = below(tree.width, vertex + 1)
+    free = tree.candidates[depth] | state.edge[depth] & ~up_to_it
+    if state.shape.has_chains:
+        root = highest(state.shape.roots & up_to_it)
+        free = free & ~(up_to_it & ~below(tree.width, root))
+    return free
 
 
-def closed_set_count(graph: Hypergraph) -> int:
-    """How many hypotheses the graph's vertices make, whatever the edges."""
-    return prod((np.diff(_chain_starts(graph)) + 1).tolist())
+@helper
+def _descend(tree: Tree, state: State, depth: int, vertex: int) -> bool:
+    child = tree.first_list[depth + 1]
+    keep_missing(tree.lists, tree.first_list[depth], child, only(tree.width, vertex))
+    tree.candidates[depth + 1] = free_after(tree, state, depth, vertex)
+    tree.first_list[depth + 2] = child + 1
+    return True
 
 
-def _chain_starts(graph: Hypergraph) -> Ints:
-    return np.append(np.flatnonzero(graph.parent < 0), len(graph))
-
-
-class Tally:
-    """Partial counts of the hitting sets of a graph whose vertices form chains."""
-
-    kernel = _search
-
-    def __init__(self, graph: Hypergraph) -> None:
-        starts = _chain_starts(graph)
-        lengths = np.diff(starts)
-        extents = np.column_stack([starts[:-1], starts[1:]])
-        single = bits.pack(np.repeat(lengths == 1, lengths)[None])
-        self._own = (np.repeat(extents, lengths, axis=0), single, extents[lengths > 1])
-        limbs = prod((lengths[lengths > 1] + 1).tolist()).bit_length() // _LIMB_BITS + 1
-        self._shape = (int((lengths == 1).sum()) + 2, limbs)
-
-    def run(self, call: Callable[..., int], work: int) -> int:
-        tally = np.zeros(self._shape, np.int64)
-        call(*self._own, np.empty((_FEW_EDGES + 1, self._own[1].shape[1]), np.int64), tally)
-        powers, limbs = np.nonzero(tally[1:])
-        shifts = (powers + _LIMB_BITS * limbs).tolist()
-        return sum(part << shift for part, shift in zip(tally[1:][powers, limbs].tolist(), shifts))
+ALL_HITTING_SETS = depth_first(open_sums, _visit, _descend)

@@ -37,6 +37,8 @@ def _reached(value: Any, seen: set[FunctionType]) -> Iterator[object]:
     elif value not in seen:
         seen.add(value)
         yield value.__defaults__
+        for cell in value.__closure__ or ():
+            yield from _reached(cell.cell_contents, seen)
         for code in _with_inner_code(value.__code__):
             constants = [c for c in code.co_consts if not isinstance(c, CodeType)]
             yield code.co_code, code.co_names, constants
@@ -86,6 +88,9 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, kernel: Callable[..., Any], source: bytes) -> None:
         super().__init__(kernel)
         self._cache_file = _Files(Path(self.cache_path, self._impl.filename_base), source)
+
+    def _index_key(self, signature: object, codegen: Any) -> object:
+        return signature, codegen.magic_tuple()
 
     def save_overload(self, signature: object, compiled: object) -> None:
         # A full disk costs the next run a compilation, and this one nothing.

@@ -1,0 +1,141 @@
+"""A boundary that is produced on demand, in packed blocks, and always in the same order."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from copy import copy
+from itertools import islice
+from numbers import Integral
+from typing import ClassVar, Self
+
+import numpy as np
+
+from csp_vs.errors import InputError
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.packed import Packed
+from csp_vs.runtime import bits, limits
+from csp_vs.runtime.bits import Words
+from csp_vs.runtime.budget import budget
+from csp_vs.text.messages import mention
+
+#: A larger array is refused, as it would exhaust an ordinary machine.
+_ARRAY_BYTES = 8_000_000_000
+_SHOWN_MEMBERS = 5
+
+
+class StreamedBoundary(ABC):
+    #: "S" or "G".
+    name: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def graph(self) -> Hypergraph:
+        """Its vertices are the bits of the blocks."""
+
+    @abstractmethod
+    def blocks(self) -> Iterator[Packed]:
+        """The members other than ∅, some thousands at a time. No block is empty."""
+
+    def _count_up_to(self, limit: float) -> int:
+        """The number of members or, if that is over the limit, any number that is."""
+        return sum_up_to(map(len, self.blocks()), limit)
+
+    def is_only_empty(self) -> bool:
+        """Whether the boundary is {∅}, which it never is if there is a positive row."""
+        return False
+
+    def omits_members(self) -> bool:
+        """Whether this is only part of the boundary."""
+        return False
+
+    @property
+    def literals(self) -> list[Hypothesis]:
+        """What each bit of `to_array` means. A member is the conjunction of its bits."""
+        return [Hypothesis(self.graph.language, dict([atom])) for atom in self.graph.atoms]
+
+    def __iter__(self) -> Iterator[Hypothesis]:
+        for block in self.blocks():
+            yield from block
+        if self.is_only_empty():
+            yield Hypothesis(self.graph.language, None)
+
+    def count(self, timeout: float | None = None, jobs: int | None = None) -> int:
+        with budget(timeout, jobs):
+            return self._count_up_to(float("inf")) or int(self.is_only_empty())
+
+    def exceeds(self, limit: int) -> bool:
+        """Whether there are more members than this, at no more cost than listing that many."""
+        return self._count_up_to(limit) > limit
+
+    def packed(self) -> Packed:
+        return self._gathered(self.graph, self.blocks())
+
+    def to_array(self, timeout: float | None = None, jobs: int | None = None) -> Words:
+        """All members, one a row of uint64 words. Bit j % 64 of word j // 64 is `literals[j]`."""
+        with budget(timeout, jobs):
+            return self.packed().words.view(np.uint64)
+
+    def _gathered(self, graph: Hypergraph, blocks: Iterable[Packed]) -> Packed:
+        width = graph.edges.shape[1]
+        most = min(limits.LISTED_MEMBERS, _ARRAY_BYTES // (8 * width))
+        words, size = np.empty((0, width), np.int64), 0
+        for block in blocks:
+            start, size = size, size + len(block)
+            limits.require_at_most(size, most, f"members of {self.name} to hold")
+            if size > len(words):
+                # Memory that is never written is never used, so a generous guess is free.
+                grown = np.empty((min(most, 16 * size), width), np.int64)
+                grown[:start] = words[:start]
+                words = grown
+            words[start:size] = block.words
+        words.resize((size, width), refcheck=False)
+        return graph.packed(words)
+
+    def __bool__(self) -> bool:
+        return next(iter(self), None) is not None
+
+    def __repr__(self) -> str:
+        first = list(map(repr, islice(self, _SHOWN_MEMBERS + 1)))
+        if len(first) > _SHOWN_MEMBERS:
+            first[-1] = "…"
+        return f"{self.name}[{', '.join(first)}]"
+
+
+class CappedBoundary(StreamedBoundary):
+    """A G, which can be cut down to its members of at most so many constraints."""
+
+    name = "G"
+    #: The cap in force, if any.
+    max_literals: int | None = None
+
+    def _with_cap(self, cap: int | None) -> Self:
+        """The copy shares whatever hypergraph has been built."""
+        capped = copy(self)
+        capped.max_literals = cap
+        return capped
+
+    def at_most(self, constraints: int | None) -> Self:
+        """The members that constrain at most this many attributes. No others are produced."""
+        if constraints is not None and not (isinstance(constraints, Integral) and constraints >= 0):
+            raise InputError(f"max_literals cannot be {mention(constraints)}")
+        caps = [int(cap) for cap in (self.max_literals, constraints) if cap is not None]
+        return self._with_cap(min(caps, default=None))
+
+    def omits_members(self) -> bool:
+        """Whether `at_most` has left some member out. It stops at the first that it meets."""
+        cap = self.max_literals
+        if cap is None or cap >= len(np.unique(self.graph.attribute)):
+            return False
+        blocks = self._with_cap(None).blocks()
+        long = (block.select(bits.sizes(block.words) > cap) for block in blocks)
+        return any(len(member.constraints) > cap for block in long for member in block)
+
+
+def sum_up_to(counts: Iterable[int], limit: float) -> int:
+    """The sum, or the first partial sum that is over the limit."""
+    total = 0
+    for count in counts:
+        total += count
+        if total > limit:
+            break
+    return total

@@ -1,0 +1,125 @@
+"""Each search's arguments and results, on the Python side."""
+
+from collections.abc import Callable
+from functools import partial
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.kernels import tally
+from csp_vs.learner.kernels.mmcs import MINIMAL_HITTING_SETS
+from csp_vs.learner.kernels.search import Call
+from csp_vs.learner.kernels.shape import ShapeArrays
+from csp_vs.learner.kernels.tolerant_general import MINIMAL_FREQUENT_SETS
+from csp_vs.learner.kernels.tolerant_specific import MAXIMAL_FREQUENT_SETS
+from csp_vs.learner.kernels.tolerant_tally import FREQUENT_HITTING_SETS
+from csp_vs.model.tolerance import Thresholds
+from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Ints, Words
+from csp_vs.runtime.vertex_sets import padded
+
+#: A block of results stays within the processor's cache.
+_BLOCK_WORDS = 1 << 17
+#: Rows for the words by which the last set may overrun its own, unpadded row.
+_SPARE_ROWS = 2
+
+
+class HittingSets:
+    """Blocks of minimal hitting sets, for a hypergraph that has edges."""
+
+    kernel = MINIMAL_HITTING_SETS
+
+    def __init__(self, graph: Hypergraph, max_size: int | None = None) -> None:
+        self._shape = ShapeArrays.of(graph.parent, graph.attribute, max_size)
+        self._vertices, self._words = len(graph), graph.edges.shape[1]
+        #: Makes the arguments that a subclass adds, afresh for each call.
+        self._more: Callable[[], tuple[Any, ...]] = tuple
+
+    def run(self, call: Call) -> Words:
+        most = min(call.work, _BLOCK_WORDS) // self._words
+        # A node finds at most one set for each vertex before the kernel can pause.
+        out = np.empty((most + self._vertices + _SPARE_ROWS, self._words), np.int64)
+        return out[: call((self._shape, out, call.spare_sets, *self._more()), most)]
+
+    def count(self, call: Call) -> int:
+        out = np.empty((0, self._words), np.int64)
+        return call((self._shape, out, call.spare_sets, *self._more()), 1 << 62)
+
+    def counting(self) -> "Counted":
+        return Counted(self)
+
+
+class Counted:
+    """The sizes of the same blocks, without writing them."""
+
+    def __init__(self, job: HittingSets) -> None:
+        self.kernel = job.kernel
+        self.run: Callable[[Call], int] = job.count
+
+
+def _tolerant_arguments(graph: Hypergraph, thresholds: Thresholds) -> tuple[Thresholds, Ints]:
+    """The thresholds, and the room that `needed_to_hit` counts in."""
+    return thresholds, np.empty(len(graph) + 1, np.int64)
+
+
+class MinimalFrequentSets(HittingSets):
+    """Blocks of a tolerant G, for lists of enough positives and of too many negatives."""
+
+    kernel = MINIMAL_FREQUENT_SETS
+
+    def __init__(self, graph: Hypergraph, thresholds: Thresholds, cap: int | None = None) -> None:
+        super().__init__(graph, cap)
+        self._more = partial(_tolerant_arguments, graph, thresholds)
+
+
+class MaximalFrequentSets(MinimalFrequentSets):
+    """Blocks of a tolerant S. This search ignores parents, so the vertices may be in any order."""
+
+    kernel = MAXIMAL_FREQUENT_SETS
+
+
+def closed_set_count(graph: Hypergraph) -> int:
+    """How many hypotheses the graph's vertices make, whatever the edges."""
+    return prod((_chain_lengths(graph) + 1).tolist())
+
+
+def _chain_lengths(graph: Hypergraph) -> Ints:
+    return np.diff(np.flatnonzero(graph.parent < 0), append=len(graph))
+
+
+class Tally:
+    """Partial counts of the hitting sets of a graph whose vertices form chains."""
+
+    kernel = tally.ALL_HITTING_SETS
+
+    def __init__(self, graph: Hypergraph) -> None:
+        self._shape = ShapeArrays.of(graph.parent, graph.attribute)
+        lengths = _chain_lengths(graph)
+        is_long = lengths > 1
+        group = np.repeat(np.where(is_long, np.cumsum(is_long), 0), lengths)
+        chains = bits.from_pairs(group, np.arange(len(graph)), is_long.sum() + 1, len(graph))
+        self._chains = padded(chains)
+        limbs = prod((lengths[is_long] + 1).tolist()).bit_length() // tally.LIMB_BITS + 1
+        self._table_shape = (int((~is_long).sum()) + 1, limbs)
+        self._more: Callable[[], tuple[Any, ...]] = tuple
+
+    def run(self, call: Call) -> int:
+        table = np.zeros(self._table_shape, np.int64)
+        subsets = np.empty((tally.FEW_EDGES + 1, self._chains.shape[1]), np.int64)
+        sums = tally.Sums(table, np.empty(table.shape[1], np.int64), subsets, self._chains)
+        call((self._shape, sums, call.spare_sets, *self._more()), call.work // 4)
+        powers, limbs = np.nonzero(table)
+        shifts = (powers + tally.LIMB_BITS * limbs).tolist()
+        return sum(part << shift for part, shift in zip(table[powers, limbs].tolist(), shifts))
+
+
+class TolerantTally(Tally):
+    """Partial counts of a tolerant space, for a list of enough positives."""
+
+    kernel = FREQUENT_HITTING_SETS
+
+    def __init__(self, graph: Hypergraph, thresholds: Thresholds) -> None:
+        super().__init__(graph)
+        self._more = partial(_tolerant_arguments, graph, thresholds)

@@ -1,0 +1,203 @@
+"""Machine code for `edge_lists.py`: plain loops, or `avx512.py` where that is faster.
+
+List n fills the slots from bounds[n] to bounds[n + 1]. An edge of one or two words lies in its
+slot. A longer one stays in the table of edges, and its slot holds its number.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numba
+from numba import types
+from numba.extending import overload
+
+from csp_vs.runtime import edge_lists
+from csp_vs.runtime.edge_lists import Kept
+from csp_vs.runtime.instructions import Pointer, pointer
+from csp_vs.runtime.lowering import avx512
+from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if
+from csp_vs.runtime.lowering.words import INLINED, Code, instruction
+from csp_vs.runtime.vertex_sets import below, meets, set_rows, size
+
+
+class Lists(NamedTuple):
+    width: Any
+    slots: Pointer
+    bounds: Pointer
+    #: The edges as sets, and as words. These are the slots again, if that is where edges lie.
+    edges: Any
+    words: Pointer
+
+
+def in_slots(width: Any) -> bool:
+    return isinstance(width, types.BaseTuple) and len(width) <= edge_lists.WORDS_IN_A_SLOT
+
+
+def _compiled(function: Any) -> Callable[[Any], Any]:
+    """The decorated function is given the arguments' types, and picks the code to run."""
+    return overload(function, jit_options=INLINED, strict=False)  # type: ignore[no-any-return]
+
+
+def _by_processor(lists: Any, vector_code: Any, plain_code: Any) -> Any:
+    return vector_code if in_slots(lists[0]) and avx512.is_available() else plain_code
+
+
+@_compiled(edge_lists.edge_lists)
+def _open(width: Any, edges: Any, slots: Any, bounds: Any) -> Any:
+    def copied(width: Any, edges: Any, slots: Any, bounds: Any) -> Lists:
+        memory, given = pointer(slots), pointer(edges)
+        for w in range(edges.size):
+            memory[w] = given[w]
+        return Lists(width, memory, pointer(bounds), set_rows(width, slots), memory)
+
+    def numbered(width: Any, edges: Any, slots: Any, bounds: Any) -> Lists:
+        memory = pointer(slots)
+        for edge in range(len(edges)):
+            memory[edge] = edge
+        return Lists(width, memory, pointer(bounds), set_rows(width, edges), pointer(edges))
+
+    return copied if in_slots(width) else numbered
+
+
+def _row(lists: Any, place: int) -> Any:
+    """Which row of `lists.edges` holds the edge in a slot."""
+
+
+@_compiled(_row)
+def _compile_row(lists: Any, place: Any) -> Any:
+    if in_slots(lists[0]):
+        return lambda lists, place: place
+    return lambda lists, place: lists.slots[place]
+
+
+def _edge(lists: Any, place: int) -> Any:
+    """The edge in a slot, to be read only."""
+
+
+@_compiled(_edge)
+def _compile_edge(lists: Any, place: Any) -> Any:
+    def viewed(lists: Any, place: int) -> Any:
+        words = len(lists.width)
+        return numba.carray(_after(lists.words, lists.slots[place] * words), words)
+
+    if isinstance(lists[3], VectorRows):
+        return lambda lists, place: lists.edges[_row(lists, place)]
+    return viewed
+
+
+def _after(memory: Pointer, words: int) -> Pointer:
+    return memory[words:]
+
+
+@instruction(_after, lambda memory, _: memory, types.CPointer, types.Integer)
+def _emit_after(code: Code, memory: Any, words: Any) -> Any:
+    return code.builder.gep(memory, [words])
+
+
+def _copy(lists: Any, place: int, edge: Any, target: int) -> None:
+    """Put the edge from one slot in another too."""
+
+
+@_compiled(_copy)
+def _compile_copy(lists: Any, place: Any, edge: Any, target: Any) -> Any:
+    def whole(lists: Any, place: int, edge: Any, target: int) -> None:
+        lists.edges[target] = edge
+
+    def number(lists: Any, place: int, edge: Any, target: int) -> None:
+        lists.slots[target] = lists.slots[place]
+
+    return whole if in_slots(lists[0]) else number
+
+
+def _keep(lists: Any, source: int, target: int, test: Any) -> Any:
+    """`test` is the vertices that an edge must miss and, if there are two, those it must meet."""
+
+
+@_compiled(_keep)
+def _compile_keep(lists: Any, source: Any, target: Any, test: Any) -> Any:
+    def by_blocks(lists: Any, source: int, target: int, test: Any) -> Kept:
+        bounds = lists.bounds
+        start = bounds[target]
+        end, common, union = avx512.keep(
+            lists.slots, bounds[source], bounds[source + 1], start, test
+        )
+        bounds[target + 1] = end
+        return Kept(end - start, common, union)
+
+    def by_edges(lists: Any, source: int, target: int, test: Any) -> Kept:
+        bounds = lists.bounds
+        start = end = bounds[target]
+        common, union = ~below(lists.width, 0), below(lists.width, 0)
+        for place in range(bounds[source], bounds[source + 1]):
+            edge = _edge(lists, place)
+            kept = not meets(edge, test[0])
+            if len(test) > 1:
+                kept &= meets(edge, test[-1])
+            # Every edge is copied, and the next overwrites one that is not kept: no branch.
+            _copy(lists, place, edge, end)
+            end += kept
+            common, union = intersected_if(kept, common, edge), united_if(kept, union, edge)
+        bounds[target + 1] = end
+        return Kept(end - start, common, union)
+
+    return _by_processor(lists, by_blocks, by_edges)
+
+
+@_compiled(edge_lists.keep_missing)
+def _keep_missing(lists: Any, source: Any, target: Any, vertices: Any) -> Any:
+    return lambda lists, source, target, vertices: _keep(lists, source, target, (vertices,))
+
+
+@_compiled(edge_lists.keep_meeting)
+def _keep_meeting(lists: Any, source: Any, target: Any, vertices: Any, but_not: Any) -> Any:
+    def code(lists: Any, source: int, target: int, vertices: Any, but_not: Any) -> Any:
+        return _keep(lists, source, target, (but_not, vertices))
+
+    return code
+
+
+@_compiled(edge_lists.count_missing)
+def _count_missing(lists: Any, number: Any, vertices: Any) -> Any:
+    def by_blocks(lists: Any, number: int, vertices: Any) -> Any:
+        bounds = lists.bounds
+        return avx512.count_missing(lists.slots, bounds[number], bounds[number + 1], vertices)
+
+    def by_edges(lists: Any, number: int, vertices: Any) -> int:
+        count = 0
+        for place in range(lists.bounds[number], lists.bounds[number + 1]):
+            count += not meets(_edge(lists, place), vertices)
+        return count
+
+    return _by_processor(lists, by_blocks, by_edges)
+
+
+@_compiled(edge_lists.shortest)
+def _shortest(lists: Any, number: Any, within: Any) -> Any:
+    def by_blocks(lists: Any, number: int, within: Any) -> Any:
+        bounds = lists.bounds
+        place = avx512.place_of_shortest(lists.slots, bounds[number], bounds[number + 1], within)
+        return _edge(lists, place) & within
+
+    def by_edges(lists: Any, number: int, within: Any) -> Any:
+        # An edge's size goes in the high bits of a key and its place in the low: the least wins.
+        best = 1 << 62
+        for place in range(lists.bounds[number], lists.bounds[number + 1]):
+            best = min(best, size(_edge(lists, place) & within) << 36 | place)
+        return _edge(lists, best & (1 << 36) - 1) & within
+
+    return _by_processor(lists, by_blocks, by_edges)
+
+
+@_compiled(edge_lists.length)
+def _length(lists: Any, number: Any) -> Any:
+    return lambda lists, number: lists.bounds[number + 1] - lists.bounds[number]
+
+
+@_compiled(edge_lists.total_length)
+def _total_length(lists: Any, first: Any, stop: Any) -> Any:
+    return lambda lists, first, stop: lists.bounds[stop] - lists.bounds[first]
+
+
+@_compiled(edge_lists.edge_at)
+def _edge_at(lists: Any, number: Any, index: Any) -> Any:
+    return lambda lists, number, index: lists.edges[_row(lists, lists.bounds[number] + index)]
