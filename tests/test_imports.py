@@ -1,36 +1,36 @@
 """Data flows one way. Above all, the learner and the oracle never meet."""
 
 import ast
+from graphlib import TopologicalSorter
 
 from conftest import ROOT
+from test_trust import imports
 
 #: Each layer may import the layers listed for it, and whatever those may import.
 LAYERS = {
-    "text": [],
-    "model": ["text"],
-    "runtime": ["model"],
-    "formats": ["runtime"],
-    "render": ["runtime"],
-    "learner": ["runtime"],
-    "oracle": ["runtime"],
-    "representations": ["learner", "oracle"],
-    "space": ["formats", "render", "learner", "oracle"],
-    "verification": ["formats", "render", "oracle"],
-    "sklearn": ["space"],
-    "conformance": ["space", "verification", "representations"],
-    "bench": ["space", "verification", "representations"],
-    "cli": ["bench"],
+    "errors": [],
+    "text": ["errors"],
+    "runtime": ["text"],
+    "model": ["runtime"],
+    "formats": ["model"],
+    "textbook": ["model"],
+    "learner": ["model"],
+    "oracle": ["model"],
+    "checker": ["oracle"],
+    "render": ["checker"],
+    "prover": ["checker", "formats", "render"],
+    "space": ["learner", "oracle", "textbook"],
+    "induction": ["space"],
+    "representations": ["space"],
+    "api": ["space", "induction", "prover"],
+    "sklearn": ["api"],
+    "conformance": ["api", "representations"],
+    "experiments": ["api", "representations", "sklearn"],
+    "cli": ["experiments"],
     "__main__": ["cli"],
-    "__init__": ["bench"],
+    "__init__": ["experiments"],
 }
-#: Verification meets the learner in one place, to fetch the claim that it will check.
-#: Cells take only `InputError` from the model.
-EXCEPTIONS = {
-    ("text/cells.py", "model"),
-    ("verification/verify.py", "learner"),
-    ("verification/trace.py", "learner"),
-}
-OWNERS = {"pysat": "oracle/", "numba": ("runtime/intrinsics.py", "runtime/cache.py")}
+OWNERS = {"pysat": "oracle/", "numba": "runtime/lowering/", "llvmlite": "runtime/lowering/"}
 
 
 def allowed(layer):
@@ -46,7 +46,7 @@ def violations(path, source):
             )
             for top, part, *_ in (f"{prefix}{alias.name}.".split(".") for alias in node.names):
                 if top == "csp_vs" and part in LAYERS:
-                    fine = part in allowed(layer) or (path, part) in EXCEPTIONS
+                    fine = part in allowed(layer)
                 elif top == "csp_vs":
                     fine = layer == "cli"
                 else:
@@ -74,3 +74,15 @@ def test_the_rules_can_be_broken():
     ):
         assert list(violations("learner/new.py", source))
     assert list(violations("oracle/new.py", "def f():\n    import csp_vs.learner.kernels.mmcs"))
+
+
+def test_no_modules_import_each_other():
+    """Imports inside functions, and those for the type checker, count too."""
+    paths = (ROOT / "csp_vs").rglob("*.py")
+    names = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in paths}
+    graph = {
+        name.removesuffix(".__init__"): imports(p.read_text("utf-8")) for name, p in names.items()
+    }
+    # The top package only loads its names on demand.
+    del graph["csp_vs"]
+    assert len(list(TopologicalSorter(graph).static_order())) > 100
