@@ -14,7 +14,7 @@ from csp_vs.model.claim import Claim, DnfClaim
 from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
 
-_JSON = re.compile(r'\A\s*\{\s*["}]|(?:^|[{,])\s*"[SG]"\s*:', re.MULTILINE)
+_JSON = re.compile(r'\A\s*\{\s*["}]|(?:^[ \t]*+|[{,]\s*+)"[SG]"\s*:', re.MULTILINE)
 #: Lines of hitting sets have no `:` or `=` outside comments, and every other notation has.
 _LABEL = re.compile(r"(?m)^[^#\n]*[:=]")
 #: A label comes near the top, so a long list of hitting sets need not be searched to its end.
@@ -51,8 +51,9 @@ def read_dnf_claim(claim: object, problem: Problem) -> DnfClaim:
 def _draft(content: str, problem: Problem) -> Draft:
     # Looking for the plain text first saves a slow search through a long claim that is not JSON.
     is_json = ('"S"' in content or content.lstrip().startswith("{")) and _JSON.search(content)
-    if is_json:
-        return structured.from_json(content)
-    from csp_vs.formats.claims import text
+    from csp_vs.formats.claims import members, prose, text
 
+    if is_json:
+        judge = prose.Prose(members.MemberReader(problem))
+        return structured.from_json(content, judge.is_stray_member)
     return text.parse(content, problem)

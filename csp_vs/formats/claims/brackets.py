@@ -24,9 +24,14 @@ class Written(NamedTuple):
     terms: list[str]
 
 
+def split_comment(text: str) -> tuple[str, str]:
+    """The text before a remark that follows the last bracket, and that remark."""
+    comment = _COMMENT.search(text)
+    return (text[: comment.start()], comment[0].strip()) if comment else (text, "")
+
+
 def in_brackets(text: str, line: int, is_dnf: bool) -> list[Written] | None:
     """The members, if the text is nothing but members in brackets."""
-    text = _COMMENT.sub("", text)
     members: list[Written] = []
     position = 0
     for group in _GROUP_OR_EMPTY.finditer(text):

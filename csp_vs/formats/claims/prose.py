@@ -1,21 +1,28 @@
 """Telling text that could be a hypothesis from text that is plainly something else."""
 
 import re
-from itertools import pairwise
+from functools import cached_property
 
+from csp_vs.formats.claims.headings import names_boundary
 from csp_vs.formats.claims.members import MemberReader
+from csp_vs.formats.claims.mentions import Vocabulary
 from csp_vs.formats.claims.positional import ANY_MARKS, EMPTY_MARKS
 from csp_vs.formats.claims.syntax import GROUP, SIGNS, TOKEN, unquoted
+from csp_vs.text.cells import normal_form
 
-#: After these words, hypotheses are plainly not members of a boundary.
-OTHER_HYPOTHESES = re.compile(
-    r"(?i)version.?space|\b(targets?|test\w*|predict\w*|classif\w*|quer\w+)\b"
+#: Marks that only a hypothesis has, whatever its values are.
+_MARK = re.compile(r"(?<!\w)\?|[⟨⟩∅]|(?<!\w)<\w")
+#: A number that counts rows, steps or seconds is not a value, even if the table has it.
+_COUNT = re.compile(
+    r"(?i)\b(?:step|row|example|instance|sample|iteration) ?#?\d++"
+    r"|(?<![\w.])\d++(?:\.\d++)? ?(?:m?s|seconds?|rows?|steps?|examples?|members?|hypothes[ie]s)\b"
 )
-#: After these, or those above, a list of values is an instance.
-OTHER_SUBJECT = re.compile(
-    OTHER_HYPOTHESES.pattern
-    + r"|\b(examples?|instances?|samples?|rows?|steps?|iteration|train\w*|attributes?|status"
-    + r"|data(set)?)\b"
+#: How `learn` shows a row, in a trace and at a collapse.
+_OUR_ROW = re.compile(r"(?:no conjunction fits [a-z: ]+)?row [\d,]+ \((?:positive|negative)\): ")
+_NUMBERED_INSTANCE = re.compile(r"(?i)(?:\w++ )?(?:row|example|instance|sample) ?#?\d++ ?(?::|is)")
+#: The class that follows an instance.
+_CLASS = re.compile(
+    r"(?i) ?(?:(?:->|=>|→) ?\S++|(?:is|:|,)? ?(?:yes|no|positive|negative|true|false|[-+01]))\.?"
 )
 
 
@@ -31,9 +38,11 @@ def could_be_member(text: str, reader: MemberReader, is_among_bare: bool = False
     known = sum(word == "*" or reader.is_some_value(word) for word in words)
     width = len(reader.language)
     if width in (len(words), tokens.count(",") + 1):
+        # Two words around a comma are common in sentences, and three or more are not.
         is_row = tokens.count(",") + 1 == len(words) == width > 2
         if is_row or (len(words) == width and (known or is_among_bare)):
             return True
+    # A sentence may use a value as a word, but values are not half of its words.
     return bool(words) and 2 * known >= len(words) and not text.endswith(":")
 
 
@@ -46,13 +55,47 @@ def has_a_constraint(text: str, reader: MemberReader) -> bool:
     return is_all_marks or any(map(reader.is_some_value, words))
 
 
-def holds_member(text: str, reader: MemberReader) -> bool:
-    """Whether a hypothesis stands among other words. An instance with its class is not one."""
-    if re.search(r"(?<!\w)\?|[⟨⟩∅]|(?<!\w)<\w", text):
-        return not OTHER_HYPOTHESES.search(re.split(r"[<⟨\[({]", text)[0])
-    tokens = TOKEN.findall(re.sub(r"[\[\](){}]", " ", text))
-    if any(reader.is_named(f"{a}{b}") for a, b in pairwise(tokens) if b in SIGNS):
-        return not OTHER_SUBJECT.search(text)
-    groups = [group.group()[1:-1] for group in GROUP.finditer(text)]
-    is_instance = OTHER_SUBJECT.search(text) or re.search(r"[\])>] ?(->|=>|→|is\b|:)", text)
-    return not is_instance and any(could_be_member(group, reader) for group in groups)
+class Prose:
+    """Judges the text that is not a plain list of members. When in doubt, it could be a member."""
+
+    def __init__(self, reader: MemberReader) -> None:
+        self._reader, self._width = reader, len(reader.language)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        # Most long claims have no prose, and need not pay for this.
+        return Vocabulary(self._reader.language)
+
+    def holds_member(self, text: str) -> bool:
+        """Whether a hypothesis could stand among the other words."""
+        text = normal_form(text)
+        if _MARK.search(text) or self._vocabulary.mentions(_COUNT.sub("", text)).could_constrain:
+            return True
+        groups = (_COUNT.sub("", group[0][1:-1]) for group in GROUP.finditer(text))
+        return any(could_be_member(group, self._reader) for group in groups)
+
+    def is_stray_member(self, text: str) -> bool:
+        return self.holds_member(text) and not self.is_labelled_instance(text)
+
+    def could_be_instance(self, text: str) -> bool:
+        """Whether the text has something for every attribute, and no wildcard."""
+        found = self._vocabulary.mentions(_COUNT.sub("", text))
+        if found.has_wildcard:
+            return False
+        # An instance may have values that the table lacks, and then only its cells can be counted.
+        is_row = not found.names and text.count(",") + 1 >= self._width
+        return is_row or max(found.names, found.values) >= self._width
+
+    def is_labelled_instance(self, text: str) -> bool:
+        """Whether the line is one instance with its number or its class, and holds no more."""
+        if _OUR_ROW.match(text):
+            return True
+        group = GROUP.search(text)
+        if group is None or names_boundary(GROUP.sub("", text)):
+            return False
+        before, cells, after = text[: group.start()], group[0][1:-1], text[group.end() :]
+        if not self.could_be_instance(cells) or self.holds_member(before):
+            return False
+        if after:
+            return bool(_CLASS.fullmatch(after)) and not self.holds_member(after.split()[-1])
+        return bool(_NUMBERED_INSTANCE.fullmatch(before.strip()))

@@ -30,14 +30,21 @@ def read_json_claim(text: str, problem: Problem) -> Claim:
     return building.conjunctive(from_json(text), problem)
 
 
-def from_json(text: str) -> Draft:
+def from_json(text: str, holds_member: Callable[[str], bool] | None = None) -> Draft:
     """A program may print other lines around its JSON, if they hold no hypothesis."""
     opening = re.search(r"(?m)^[ \t]*(?=\{)", text)
     start = opening.end() if opening else 0
     data, end = _decode(text, start)
-    if stray := re.compile(r"[{}⟨]|[<\[(].*\?|\b[SG]\s*[:=]").search(text, end):
+    if stray := re.compile(r"[{}⟨]|[<\[(][^<\[(?\n]*+\?|\b[SG]\s*[:=]").search(text, end):
         line = text.count("\n", 0, stray.start()) + 1
         raise InputError(f"line {line}: there is more of a claim after the JSON: give one claim")
+    around = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
+    if holds_member and around.strip():
+        for line, other in enumerate(around.split("\n"), 1):
+            if other.strip() and holds_member(other.strip()):
+                raise InputError(
+                    f"line {line}: {mention(other)} could be a member outside the JSON"
+                )
     return _draft(_fields(data), _locator(text, start), ())
 
 

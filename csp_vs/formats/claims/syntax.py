@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from csp_vs.runtime.budget import check_time
 
-QUOTED = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'[^'\n]*+'"""
+# An escaped quote opens nothing. If it did, a line of them would be scanned once for each.
+QUOTED = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|(?<!\w)'[^'\n]*+'"""
 # In `<=30` and `>40` the sign belongs to a value. Any other `>` closes an angle bracket.
 _PIECE = rf"{QUOTED}|[^<>\[\](){{}}⟨⟩〈〉]|<=|>(?=[=\w])|(?<= )>(?= -?\d)"
 _INNER = rf"(?:{_PIECE}|<(?= ?-?\d))*+"

@@ -28,16 +28,32 @@ def parse(text: str, problem: Problem) -> Draft:
             if number is not None:
                 steps.setdefault(number, {})[section.label.boundary] = section
     has_earlier = any(len(own) > 1 for own in lists.values())
+    extras = dict(sections.stated)
+    if sections.passed_over:
+        first, end = sections.passed_over[0], sections.passed_over[-1]
+        extras[f"line {first}" if first == end else f"lines {first} to {end}"] = ""
     if sections.collapse_line and (not lists or has_earlier or steps):
         S, factors = Listed([]), [Listed([])]
     else:
         final = _final_lists(lists, problem) if lists else _unlabelled(text, sections.preamble)
+        # In a trace, what comes before the first label belongs to an earlier step.
+        if lists and not has_earlier:
+            _require_no_member(sections.preamble)
+        extras |= {f"{name}_size": own.size for name, own in final.items() if own.size}
         last = _draft(final, problem)
         S, factors = last.S, list(last.factors)
         if sections.collapse_line and (S.members or any(G.members for G in factors)):
             raise InputError(f"line {sections.collapse_line}: a collapse is claimed, and so is S")
     readers = {n: partial(_draft, own, problem.select(slice(n))) for n, own in steps.items()}
-    return Draft(S, factors, steps=readers, has_earlier_lists=has_earlier)
+    return Draft(S, factors, extras, steps=readers, has_earlier_lists=has_earlier)
+
+
+def _require_no_member(preamble: Section) -> None:
+    if preamble.members:
+        line = preamble.members[0].line
+        preamble.note_doubt(line, "this could be a member, but no `S:` or `G:` is above it")
+    if preamble.doubt:
+        raise InputError(preamble.doubt)
 
 
 def _numbers(section: Section) -> tuple[int, ...]:
@@ -98,7 +114,7 @@ def _require_no_rival(own: list[Section], problem: Problem) -> None:
     before, last = (finals or own[:-1])[-1], own[-1]
     assert before.label is not None and last.label is not None
     is_later_state = last.label.is_final or before.label.words == last.label.words
-    is_trace = _numbers(before) or (before.label.is_plain and last.label.is_plain)
+    is_trace = _numbers(before) or last.step is not None or "initial" in before.label.words
     if is_later_state or (is_trace and not finals):
         return
     name = last.label.boundary
@@ -132,12 +148,37 @@ def _listed(section: Section, boundary: str, problem: Problem) -> Listed:
                 _require_one_member(written, section, reader)
             terms = [_term(term, reader) for term in written.terms]
         members.append(terms[0] if problem.terms is None else terms)
+    if section.repeat and problem.terms is None:
+        line, count = section.repeat
+        if _could_be_later_step(members[:count], members[count:], boundary):
+            raise InputError(
+                f"line {line}: the lines labelled {boundary} could be members or steps:"
+                f" number the steps, or list the final {boundary} alone"
+            )
     return Listed(members, [written.line for written in section.members].__getitem__)
+
+
+def _could_be_later_step(earlier: list[Member], later: list[Member], boundary: str) -> bool:
+    """S has one member at each step, and each member of G refines one of the step before."""
+    if not earlier:
+        return False
+    if boundary == "S" or not later or later[0] is None:
+        return True
+    return any(member is not None and _could_refine(later[0], member) for member in earlier)
+
+
+def _could_refine(later: dict[str, Any], earlier: dict[str, Any]) -> bool:
+    """Two plain values must be the same. A range or a set is given the benefit of the doubt."""
+    return all(
+        name in later and (not isinstance(constraint, str) or later[name] == constraint)
+        for name, constraint in earlier.items()
+    )
 
 
 def _require_one_member(written: Written, section: Section, reader: MemberReader) -> None:
     text = written.terms[0]
-    if reader.is_named(text) and re.search(r"[∨;]| or |,.*∧|∧.*,", text):
+    has_two_joints = "," in text and "∧" in text
+    if reader.is_named(text) and (has_two_joints or re.search(r"[∨;]| or ", text)):
         raise InputError(f"{mention(text)} may be several members: give one a line")
     if reader.is_named(text) and written.line == section.line and "," in text:
         raise InputError(f"{mention(text)} may be one member or several: put each in ⟨⟩")
