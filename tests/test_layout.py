@@ -143,3 +143,40 @@ def test_a_format_that_fixes_the_label_may_have_an_attribute_named_class(write):
     schema = write("2\nclass 2 0 1\nwet 2 0 1\n", "hypothesis.txt")
     problem = csp_vs.read(write("2\n1 2 1\n2 1 0\n", "samples.txt"), schema=schema)
     assert (problem.language.names, problem.labels.tolist()) == (["class", "wet"], [True, False])
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("row,wood,ok / 1,oak,yes / 2,oak,no / 3,elm,no", "--id-column"),
+        ("n,wood,ok / 1,oak,yes / 2,oak,no / 3,elm,no", "--id-column"),
+        ("a,b,n / oak,old,y / oak,new,n", "--header"),
+        ("Wood,Age,1 / oak,old,1 / elm,new,0 / oak,new,1", "--header"),
+        ("Wood,Age,True / oak,old,True / elm,new,False", "--header"),
+    ],
+)
+def test_a_guess_that_changes_the_boundaries_is_not_made(text, option, write):
+    with pytest.raises(csp_vs.InputError, match=option):
+        csp_vs.read(write(table(text)))
+
+
+def test_a_last_column_that_holds_the_positive_label_stays_the_label(write):
+    path = write(table("class,wood,grade / 0,oak,1 / 1,oak,2 / 1,elm,2"))
+    assert csp_vs.read(path, positive="1").language.names == ["class", "wood"]
+
+
+@pytest.mark.parametrize("header", [None, True])
+def test_the_header_that_numpy_writes(header, write):
+    assert len(csp_vs.read(write(table("# u,v,y / oak,old,yes / elm,old,no")), header=header)) == 2
+
+
+def test_versions_are_values_and_two_weights_are_amounts(write):
+    assert len(csp_vs.read(write(table("x,v,ok / 5,2.0.1,yes / 3,2.0.4,no")), kind="interval")) == 2
+    with pytest.raises(csp_vs.InputError, match="'7 g'"):
+        csp_vs.read(write(table("x,w,ok / 5,7 g,yes / 3,8 g,no")), kind="interval")
+
+
+def test_a_header_in_a_list_of_instances_gets_no_answer(write):
+    space = csp_vs.learn(csp_vs.read(write(table("wood,age,ok / oak,old,yes / elm,old,no"))))
+    with pytest.raises(csp_vs.InputError, match="looks like a header"):
+        space.predict([["age", "wood"], ["old", "oak"]])

@@ -138,12 +138,15 @@ def test_a_lone_positive_in_the_first_row_is_kept(write):
 
 
 def test_options_override_what_is_inferred(write):
-    path = write("n,g,y\n1,Aa,y\n2,aa,n\n3,aa,n\n")
+    path = write("index,g,y\n1,Aa,y\n2,aa,n\n3,aa,n\n")
     options = {"header": True, "case": "sensitive"}
     assert csp_vs.read(path, **options).language.names == ["g"]
-    assert csp_vs.read(path, id_column=False, **options).language.names == ["n", "g"]
-    assert csp_vs.read(path, kind="interval", **options).language.names == ["n", "g"]
-    assert csp_vs.read(path, schema={"n": [1, 2, 3]}, **options).language.names == ["n", "g"]
+    assert csp_vs.read(path, id_column=False, **options).language.names == ["index", "g"]
+    assert csp_vs.read(path, kind="interval", **options).language.names == ["index", "g"]
+    assert csp_vs.read(path, schema={"index": [1, 2, 3]}, **options).language.names == [
+        "index",
+        "g",
+    ]
     assert csp_vs.learn(csp_vs.read(path, header=True, case="insensitive")).status == "collapsed"
 
 

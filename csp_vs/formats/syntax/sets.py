@@ -16,7 +16,7 @@ _LONGEST_NUMBER = 18
 _NOT_A_NUMBER = re.compile(
     rf"(?<![^ ,\t\n])(?![0-9]{{1,{_LONGEST_NUMBER}}}(?![^ ,\t\n]))[^ ,\t\n]+"
 )
-_NAME = re.compile(r'"(?:[^"\\]|\\.)*+"|#.*|[{}"]|[^\s,{}"#]+')
+_NAME = re.compile(r'(?<!\\)"(?:[^"\\]|\\.)*+"|#.*|[{}"]|[^\s,{}"#]+')
 _EMPTY_SET = re.compile(r"(?m)^[ \t]*+(?:\{[ \t]*+\}|∅)[ \t]*+$")
 _BRACED = re.compile(r"(?m)^[ \t]*+\{([^{}\n]*+)\}[ \t]*+$")
 

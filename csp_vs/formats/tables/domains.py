@@ -19,7 +19,11 @@ from csp_vs.text.spelling import Spelling
 #: This many of a column's values are enough to tell whether it holds measurements.
 _SAMPLE_VALUES = 100
 #: A number, perhaps with a currency before it, marks between its thousands, and a unit after it.
-_AMOUNT = re.compile(r"(-?[$€£¥]\s?)?[+-]?\d+(?:[.,'’\s]\d+)*(\s?(?:[%$€£¥]|°?[^\W\d]{1,4}))?")
+#: Marks stand before three digits (or two, in `1,00,000`), so the version `1.2.3` is no amount.
+_AMOUNT = re.compile(
+    r"(-?[$€£¥]\s?)?[+-]?\d++(?:[.,'’\s]\d{3}(?!\d)|,\d\d(?=,))*+(?:[.,]\d++)?"
+    r"(\s?(?:[%$€£¥]|°?[^\W\d]{1,4}))?"
+)
 
 
 def encode_columns(columns: Columns, wanted: list[int]) -> tuple[Language, Ints, list[str]]:
@@ -102,7 +106,8 @@ def _refuse_amounts(columns: Columns, at: int, present: list[str]) -> None:
     amounts = [match for text in sample if (match := _AMOUNT.fullmatch(text))]
     units = {match.groups() for match in amounts}
     # Codes such as `1st` and `2nd` differ in their endings, and `2wd` and `4wd` are too few.
-    is_measure = len(units) == 1 and (len(amounts) > 2 or units == {(None, None)})
+    could_be_codes = len(amounts) <= 2 and any(unit and unit.isalpha() for _, unit in units)
+    is_measure = len(units) == 1 and not could_be_codes
     odd = [match[0] for match in amounts if parse_number(match[0]) is None]
     if is_measure and odd and 2 * len(amounts) > len(sample):
         texts, which = columns.body.column(at)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -81,6 +82,21 @@ def are_numbered_names(texts: list[str], below: Grid) -> bool:
         return False
     nearby = (below.texts[cell] for cell in np.unique(below.cells[:_FEWEST_ROWS]).tolist())
     return not any((match := _NUMBERED_NAME.fullmatch(x)) and match[1] in stems for x in nearby)
+
+
+def are_styled_as_names(first: list[str], target: int, below: Grid) -> bool:
+    """Whether the cells alone have capitals, or run `a`, `b`, … and the label is a letter too."""
+    # One row below shows no habit of writing for the first to depart from.
+    if len(below) < 2:
+        return False
+    columns = [at for at, text in enumerate(first) if text and at != target]
+    texts = [first[at] for at in columns]
+    nearby = [below.texts[cell] for cell in np.unique(below.cells[:_FEWEST_ROWS, columns]).tolist()]
+    if all(text[0].isupper() for text in texts) and not any(x[:1].isupper() for x in nearby):
+        return True
+    letters = list(ascii_lowercase[: len(texts)])
+    is_lettered = list(map(fold, texts)) == letters and set(letters).isdisjoint(map(fold, nearby))
+    return is_lettered and len(first[target]) == 1 and first[target].isalpha()
 
 
 def are_evenly_spaced(texts: list[str]) -> bool:

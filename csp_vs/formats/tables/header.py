@@ -59,6 +59,11 @@ def _infer(grid: Grid, options: Options) -> bool:
                 f"row 1 ({listing(first, 4)}) looks like a header: pass header=True or header=False"
             )
         return False
+    if evidence.is_label and _is_commented_out(grid):
+        raise InputError(
+            f"line {grid.lines[0]} may be a comment or a row: remove the line, or say with --header"
+            " or --no-header that it is a header or an example"
+        )
     answer = evidence.despite_label() if evidence.is_label else evidence.without_label()
     if answer is None:
         raise InputError(
@@ -66,6 +71,12 @@ def _infer(grid: Grid, options: Options) -> bool:
             " look partly like names and partly like values. Say which with --header or --no-header"
         )
     return answer
+
+
+def _is_commented_out(grid: Grid) -> bool:
+    """Whether the first row starts with `# `, and the last two show that values do not."""
+    ends = (grid.texts[cell] for cell in grid.cells[-2:, 0])
+    return grid.row(0)[0].startswith("# ") and not any(text.startswith("#") for text in ends)
 
 
 def _options_name_columns(first: list[str], options: Options) -> bool:

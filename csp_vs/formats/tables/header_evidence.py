@@ -13,7 +13,7 @@ from csp_vs.formats.tables.target import LABEL_NAMES, last_column
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.numbers import parse_number
 
-#: Labels that nobody gives a column as its name. The others of the known pairs can be names.
+#: Labels that are seldom a column's name. The others of the known pairs often are.
 _NEVER_NAMES = PAIRED_LABELS - {"y", "t", "f", "p", "positive"}
 
 # The weight of evidence for a header is the logarithm, to base 10, of the odds that it gives.
@@ -41,6 +41,8 @@ class Evidence:
     is_scale: bool
     #: Whether the whole row comes again.
     is_repeated: bool
+    #: Whether the cells are written as names are, and unlike the cells below.
+    is_styled: bool
 
     @property
     def familiar(self) -> int:
@@ -68,6 +70,8 @@ class Evidence:
         if self.is_scale and parse_number(self.label.text) == len(self.others):
             return None  # pandas writes 0, 1, 2, … above columns that have no names.
         if not self.label_can_be_name:
+            if self._is_wholly_strange():
+                return None
             # One misfit is a stray word, such as `NA`, in an ordinary row.
             return None if self.misfits > max(1, self.familiar) else False
         if self.familiar:
@@ -83,8 +87,18 @@ class Evidence:
         # The only example of its class may well differ from the rest in every column.
         return None if self.is_repeated and self.weight > _OVERWHELMING else False
 
+    def _is_wholly_strange(self) -> bool:
+        """Whether only the label's cell speaks for an example, and more than chance against it."""
+        # One cell alone is too often odd by chance.
+        if self.familiar or len(self.others) < 2:
+            return False
+        # A short table has new values everywhere, so each column must give odds of ten to one.
+        is_unlikely = self.weight > max(_OVERWHELMING, len(self.others)) and not self.is_repeated
+        return self.has_names or self.is_styled or is_unlikely
+
     def _is_mostly_strange(self) -> bool:
         """Whether the familiar cells are few enough to be names that are also values."""
+        # Few names are also values, so a row in which most cells come again is no header.
         if 2 * self.familiar > len(self.others):
             return False
         # Of all labels, `Y` is by far the likeliest name, so less counts against it.
@@ -137,7 +151,9 @@ def gather_evidence(grid: Grid, first: list[str], options: Options) -> Evidence:
         or (not is_label and _are_positions(texts, label))
     )
     is_scale = first_row.is_scale(texts, below)
-    return Evidence(label, others, is_label, has_names, is_scale, len(below) < len(grid) - 1)
+    is_repeated = len(below) < len(grid) - 1
+    is_styled = first_row.are_styled_as_names(first, target, below)
+    return Evidence(label, others, is_label, has_names, is_scale, is_repeated, is_styled)
 
 
 def _are_positions(texts: list[str], label: Cell) -> bool:
@@ -145,6 +161,7 @@ def _are_positions(texts: list[str], label: Cell) -> bool:
     if first_row.are_evenly_spaced([*texts, label.text]):
         return len(texts) > 1 or label.is_misfit
     is_word = parse_number(label.text) is None
+    # Up to three numbers in a row of data are often evenly spaced by chance.
     return is_word and first_row.are_evenly_spaced(texts) and (label.is_misfit or len(texts) > 3)
 
 

@@ -14,11 +14,9 @@ from csp_vs.text.cells import fold
 _SAYS_ID = re.compile(r"(?i:(.*[\W_])?id)|.*[a-z]I[dD]|Unnamed: 0")
 #: Above running numbers these mean an id. They are compared without spaces and punctuation.
 _COUNTER_NAMES = {
-    *("", "no", "nr", "num", "sno", "slno", "srno", "serial", "serialno", "idx", "编号", "序号"),
+    *("", "no", "nr", "sno", "slno", "srno", "serial", "serialno", "idx", "编号", "序号"),
     *("example", "exampleno", "instance", "sample", "record", "obs", "rownames", "rowid"),
 }
-#: These mean an id too, unless numbers are read as ordered: then they may be coordinates.
-_POSITION_NAMES = {"index", "row", "n"}
 
 
 def is_id(columns: Columns, attributes: list[int], positives: int) -> bool:
@@ -33,6 +31,7 @@ def is_id(columns: Columns, attributes: list[int], positives: int) -> bool:
         return len(attributes) > len(declared) and layout.counts_up(body, column)
     if not any(columns.names) or has_default_names(body):
         return not orders_numbers(options) and layout.looks_like_id(body, column)
+    # Two cells often differ by chance, so it takes three to show that each row has its own.
     if _SAYS_ID.fullmatch(name) and len(body) > 2:
         return len(columns.values(column)) == len(body)
     if _is_id_name(name, options):
@@ -49,7 +48,8 @@ def is_id(columns: Columns, attributes: list[int], positives: int) -> bool:
 
 def _is_id_name(name: str, options: Options) -> bool:
     bare = re.sub(r"[\W_]", "", fold(name))
-    if bare in _POSITION_NAMES:
+    if bare == "index":
+        # If numbers are read as ordered, an index may be a coordinate.
         return not orders_numbers(options)
     return bare in _COUNTER_NAMES or bool(_SAYS_ID.fullmatch(name))
 

@@ -10,11 +10,14 @@ from csp_vs.formats.tables.grid import Grid
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.language import Language
 from csp_vs.text.cells import fold
+from csp_vs.text.messages import listing
 
 
 def instance_rows(grid: Grid, language: Language) -> tuple[list[str], Grid]:
     """The names of the columns ("" where there is none), and the rows that get an answer."""
     if grid.names is not None:
+        if not grid.names and len(grid):
+            _refuse_names(grid.row(0), language)
         return layout.split_header(grid, bool(grid.names))
     header = _header_row(grid, language)
     first = _after_comments(grid) if header is None else header
@@ -22,6 +25,17 @@ def instance_rows(grid: Grid, language: Language) -> tuple[list[str], Grid]:
     if not len(grid):
         return [], grid
     return layout.split_header(_rectangular(grid, header is not None), header is not None)
+
+
+def _refuse_names(first: list[str], language: Language) -> None:
+    """Each row in memory gets an answer, so a header among them would shift all the answers."""
+    names = set(map(fold, language.names)).intersection(map(fold, first))
+    # One cell of several may be a new value that is spelt like a name.
+    if sum(not _is_value(name, language) for name in names) >= min(2, len(language)) and names:
+        raise InputError(
+            f"row 1 ({listing(first, 4)}) looks like a header:"
+            " leave it out, or give the rows as mappings or a DataFrame"
+        )
 
 
 def is_known(text: str, attribute: Attribute) -> bool:

@@ -79,13 +79,7 @@ def _is_full_width_comment(grid: Grid, row: int, width: int) -> bool:
     """A line that starts with `# ` and has the table's width may be the header, or a row."""
     if any(grid.texts[cell].startswith("#") for cell in grid.cells[-2:, 0]):
         return False
-    if _header_follows(grid, row, width):
-        return True
-    if _is_label_below(grid, row, width - 1, width):
-        raise InputError(
-            f"line {grid.lines[row]} may be a comment or a row: remove the line, or its `#`"
-        )
-    return False
+    return _header_follows(grid, row, width)
 
 
 def _header_follows(grid: Grid, row: int, width: int) -> bool:

@@ -55,16 +55,28 @@ def _best_candidates(columns: Columns, named: list[int], last: int) -> list[int]
     candidates = [at for at in [*named, last] if _can_be_label(columns, at)]
     if len(candidates) < 2:
         return candidates or [last]
+    holds_positive = columns.options.positive is not None and last in candidates
+    # With `--positive` the label need not be a known pair, so a pair elsewhere proves nothing.
+    if holds_positive and not _is_like_an_attribute(columns, named, last):
+        return [last]
     paired = [at for at in candidates if known_positive(columns.values(at)) is not None]
     if paired == [last] and _shares_its_values(columns, last):
         return candidates  # Among other yes/no columns, a yes/no column is nothing special.
     return paired or candidates
 
 
+def _is_like_an_attribute(columns: Columns, named: list[int], last: int) -> bool:
+    """Whether the last column shares values with most of the columns that are surely attributes."""
+    own = set(columns.values(last))
+    others = [at for at in range(last) if at not in named and at not in columns.ignored]
+    return 2 * sum(not own.isdisjoint(columns.values(at)) for at in others) > len(others)
+
+
 def _can_be_label(columns: Columns, at: int) -> bool:
     values, positive = columns.values(at), columns.options.positive
     if positive is not None:
         return fold(cell_text(positive)) in map(fold, values)
+    # Classes come again, so a column of many values needs two rows for each on average.
     return len(values) <= max(_FEW_CLASSES, len(columns.body) // 2)
 
 
