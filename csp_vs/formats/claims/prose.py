@@ -77,14 +77,23 @@ class Prose:
     def is_stray_member(self, text: str) -> bool:
         return self.holds_member(text) and not self.is_labelled_instance(text)
 
-    def could_be_instance(self, text: str) -> bool:
+    def holds_only_instances(self, text: str) -> bool:
+        """Whether the text could be rows of a table, with no hypothesis beside them."""
+        groups = [group[0][1:-1] for group in GROUP.finditer(text)]
+        if not groups:
+            return self._could_be_row(text)
+        return all(map(self._could_be_row, groups)) and not self.holds_member(GROUP.sub(" ", text))
+
+    def _could_be_row(self, text: str) -> bool:
         """Whether the text has something for every attribute, and no wildcard."""
         found = self._vocabulary.mentions(_COUNT.sub("", text))
         if found.has_wildcard:
             return False
+        if found.names:
+            is_header = not found.values and not found.constrains_name
+            return found.names == self._width and (is_header or found.values >= self._width)
         # An instance may have values that the table lacks, and then only its cells can be counted.
-        is_row = not found.names and text.count(",") + 1 >= self._width
-        return is_row or max(found.names, found.values) >= self._width
+        return max(found.values, text.count(",") + 1) >= self._width
 
     def is_labelled_instance(self, text: str) -> bool:
         """Whether the line is one instance with its number or its class, and holds no more."""
@@ -94,7 +103,7 @@ class Prose:
         if group is None or names_boundary(GROUP.sub("", text)):
             return False
         before, cells, after = text[: group.start()], group[0][1:-1], text[group.end() :]
-        if not self.could_be_instance(cells) or self.holds_member(before):
+        if not self._could_be_row(cells) or self.holds_member(before):
             return False
         if after:
             return bool(_CLASS.fullmatch(after)) and not self.holds_member(after.split()[-1])

@@ -221,7 +221,7 @@ class Sections:
         subject = None if names_boundary(GROUP.sub("", text)) else self._subject
         if subject is Subject.HYPOTHESES:
             self.passed_over.append(line)
-        elif subject is None or not self._prose.could_be_instance(text):
+        elif subject is None or not self._prose.holds_only_instances(text):
             cause = f"cannot tell whether {mention(text)} is a member: write it like the others"
             self._current.note_doubt(line, cause + ", or remove it")
 
