@@ -27,6 +27,7 @@ DIRECT = {
 #: What those import in turn.
 INDIRECT = {
     "model.attribute",
+    "model.cardinality",
     "model.instance_space",
     "model.literals",
     "model.tolerance",

@@ -54,7 +54,8 @@ class Claim(Stated):
 
     #: The problem's language, widened by any unseen values that the claim names.
     language: Language
-    S: Sequence[Hypothesis]
+    #: That of a tolerant space has many members, so it comes packed unless it lists ∅.
+    S: Sequence[Hypothesis] | Packed
     #: G is every conjunction of one hypothesis from each factor. Usually there is one factor.
     factors: Sequence[Packed]
     #: How many times G lists ∅.

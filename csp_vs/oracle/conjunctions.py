@@ -17,7 +17,7 @@ class Oracle:
 
     def __init__(self, problem: Problem, solver: str | None = None) -> None:
         require_problem(problem)
-        problem.require_plain("Oracle, unlike DnfOracle,")
+        problem.require_conjunctive("Oracle, unlike DnfOracle,")
         self._problem = problem
         self._language, self._name = problem.language, choose_solver(solver)
         self.cnf, self.term = encode(problem)
@@ -25,6 +25,7 @@ class Oracle:
 
     def add(self, instance: Ints, positive: bool) -> None:
         """Take in one more encoded row. Later questions must keep to the values already known."""
+        self._problem.require_plain("adding a row to an Oracle")
         units = [[sat_literal] for sat_literal in self.term.covering(instance)]
         clauses = units if positive else list(self.term.rejecting(instance[None]))
         self.cnf.clauses += clauses

@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator
 
 import numpy as np
 
+from csp_vs.model.cardinality import Weighted, at_least, at_most
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
@@ -16,7 +17,11 @@ from csp_vs.model.problem import Problem
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.limits import require_at_most
 from csp_vs.text.messages import quote
+
+#: Each cell of a row that is counted is a clause, and more would take several gigabytes.
+_MOST_CELLS_COUNTED = 30_000_000
 
 
 class Term:
@@ -91,9 +96,24 @@ class Term:
 
 def encode(problem: Problem) -> tuple[Cnf, Term]:
     """The formula whose models are the version space: a positive row is unit clauses, and a
-    negative row is one clause."""
+    negative row is one clause. With thresholds, the rows that are covered are counted."""
     cnf = Cnf()
     term = Term(cnf, problem.language)
+    if problem.is_tolerant:
+        least, most = problem.thresholds
+        at_least(cnf, _covered(cnf, term, problem.positives), least)
+        at_most(cnf, _covered(cnf, term, problem.negatives), most)
+        return cnf, term
     cnf.clauses += [[sat_literal] for sat_literal in term.covering_all(problem.positives)]
     cnf.clauses += term.rejecting(problem.negatives)
     return cnf, term
+
+
+def _covered(cnf: Cnf, term: Term, instances: Ints) -> list[Weighted]:
+    """For each distinct instance, a SAT literal that says "covers it", and its number of copies."""
+    require_at_most(instances.size, _MOST_CELLS_COUNTED, "cells to encode with thresholds")
+    covered = []
+    for instance, copies in zip(*np.unique(instances, axis=0, return_counts=True)):
+        check_time()
+        covered.append((cnf.all_of(term.covering(instance)), int(copies)))
+    return covered

@@ -20,7 +20,7 @@ from csp_vs.checker.goals import Goal
 from csp_vs.checker.inspection import Inspection
 from csp_vs.errors import InputError
 from csp_vs.formats.stored import problem_to_json
-from csp_vs.render.results import claim_json
+from csp_vs.render.claim import claim_json
 from csp_vs.runtime.files import Location, path_of, staged, write_text
 from csp_vs.text.messages import printable
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from csp_vs.model.claim import RESULT_FORMAT, Claim
+from csp_vs.model.claim import RESULT_FORMAT
 from csp_vs.model.problem import Problem
 from csp_vs.render.learned import Learned, LearnedDnf, Listing, Step
-from csp_vs.render.members import JSON, members_text
+from csp_vs.render.members import JSON
 from csp_vs.text.messages import digits
 
 
@@ -78,17 +78,3 @@ def dnf_json(learned: LearnedDnf, limit: int) -> Iterator[str]:
     if learned.not_listed:
         data["note"] = f"S and G were not listed ({learned.not_listed})"
     yield f"{{{_pairs(data)}}}\n"
-
-
-def claim_json(claim: Claim) -> Iterator[str]:
-    yield f"{{{_pairs({'format': RESULT_FORMAT, 'S': [member.to_json() for member in claim.S]})},\n"
-    if claim.empties:
-        yield ' "G": [null]}\n'
-        return
-    factored = len(claim.factors) > 1
-    yield ' "G_factors": [' if factored else ' "G": '
-    for index, factor in enumerate(claim.factors):
-        yield ", [" if index else "["
-        yield from _items(members_text([factor], JSON))
-        yield "]"
-    yield "]}\n" if factored else "}\n"

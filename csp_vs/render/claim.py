@@ -1,0 +1,33 @@
+"""A claim as JSON, as a certificate stores it."""
+
+import json
+from collections.abc import Iterator
+
+from csp_vs.model.claim import RESULT_FORMAT, Claim
+from csp_vs.model.packed import Packed
+from csp_vs.render.members import JSON, members_text
+
+
+def claim_json(claim: Claim) -> Iterator[str]:
+    yield f'{{"format": {RESULT_FORMAT},\n "S": '
+    if isinstance(claim.S, Packed):
+        yield from _array(claim.S)
+    else:
+        yield json.dumps([member.to_json() for member in claim.S])
+    if claim.empties:
+        yield ',\n "G": [null]}\n'
+        return
+    factored = len(claim.factors) > 1
+    yield ',\n "G_factors": [' if factored else ',\n "G": '
+    for index, factor in enumerate(claim.factors):
+        yield ", " if index else ""
+        yield from _array(factor)
+    yield "]}\n" if factored else "}\n"
+
+
+def _array(members: Packed) -> Iterator[str]:
+    """Each member comes with a comma before it, which the first must lose."""
+    texts = filter(None, members_text([members], JSON))
+    yield "[" + next(texts, "").removeprefix(",")
+    yield from texts
+    yield "]"
