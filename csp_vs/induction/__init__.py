@@ -1,0 +1,6 @@
+"""Rules from the members of G, for any number of classes. No files and no text."""
+
+from csp_vs.induction.task import Induced
+from csp_vs.induction.top import top_rules
+
+__all__ = ["Induced", "top_rules"]
