@@ -8,6 +8,7 @@ from conftest import ROOT
 
 DIRECT = {
     "errors",
+    "model.cardinality",
     "model.claim",
     "model.cnf",
     "model.dnf",
@@ -27,7 +28,6 @@ DIRECT = {
 #: What those import in turn.
 INDIRECT = {
     "model.attribute",
-    "model.cardinality",
     "model.instance_space",
     "model.literals",
     "model.tolerance",

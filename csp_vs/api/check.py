@@ -7,14 +7,16 @@ from itertools import chain
 from pathlib import Path
 
 from csp_vs.checker import certificate
+from csp_vs.checker.certificate import StoredPart
 from csp_vs.checker.goals import Goal
-from csp_vs.checker.inspection import Inspection
+from csp_vs.checker.tolerant_inspection import AnyInspection, TolerantInspection, inspect
 from csp_vs.errors import BadCertificate, InputError, TooLarge, Undecided
 from csp_vs.formats.claims.structured import read_json_claim
 from csp_vs.formats.stored import problem_from_json
 from csp_vs.model.claim import Claim
 from csp_vs.model.kinds import kind_named
 from csp_vs.model.problem import Problem
+from csp_vs.prover import tolerant_witnesses
 from csp_vs.prover.witnesses import faults_of
 from csp_vs.prover.workers import members_in, workers_for
 from csp_vs.render.verdict import Fault, Verdict
@@ -22,6 +24,9 @@ from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import Location, path_of
 from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import listing, printable
+
+#: The parts and members that go to a worker at a time.
+_RUN_LOAD = 2000
 
 
 def check(location: Location, *, timeout: float | None = None, jobs: int | None = None) -> Verdict:
@@ -43,26 +48,48 @@ def _check(folder: Path) -> Verdict:
     digests = certificate.load(folder, certificate.MANIFEST, {"proofs": dict})["proofs"]
     problem = _problem(folder)
     with _blamed_on(certificate.CLAIM):
-        inspection = Inspection(problem, _claim(folder, problem))
-        size = inspection.claim.G_size
-        if not inspection.passed:
-            faults = tuple(faults_of(inspection))
-            return Verdict("refuted", "certificate", size, faults, problem=inspection.problem)
-    if inspection.lacks_G:
-        faults = (Fault("missing", "G", inspection.S),)
-        return Verdict("refuted", "certificate", size, faults, problem=inspection.problem)
-    _check_proofs(folder, inspection.goals(), digests)
-    return Verdict("verified", "certificate", size, reason=f"problem: {problem.summary()}")
+        inspection = inspect(problem, _claim(folder, problem))
+        faults = tuple(_faults(inspection))
+    size = inspection.claim.G_size
+    if faults or not inspection.passed:
+        verdict = Verdict("refuted", "certificate", size, faults, problem=inspection.problem)
+    else:
+        _check_proofs(folder, inspection.goals(), digests)
+        verdict = Verdict("verified", "certificate", size, reason=f"problem: {problem.summary()}")
+    return verdict.with_thresholds(problem, inspection.claim)
+
+
+def _faults(inspection: AnyInspection) -> list[Fault]:
+    """What is wrong with the claim, before any proof is read."""
+    if inspection.passed:
+        empty = inspection.problem.language.empty
+        return [Fault("missing", "G", empty)] if inspection.lacks_G else []
+    if isinstance(inspection, TolerantInspection):
+        return tolerant_witnesses.faults_of(inspection)
+    return faults_of(inspection)
 
 
 def _check_proofs(folder: Path, goals: list[Goal], digests: dict[str, object]) -> None:
-    check_part, total = partial(certificate.check_part, folder.resolve()), members_in(goals)
+    check_parts, total = partial(certificate.check_parts, folder.resolve()), members_in(goals)
     # A goal of one formula is checked here, since sending it would cost as much as checking it.
-    here = map(check_part, certificate.whole_goals(goals, digests))
-    parts = certificate.parts_of_goals(folder, goals, digests)
-    with workers_for(total) as workers, progress("checking", "members", total) as advance:
-        for members in chain(here, workers.map(check_part, parts)):
+    here = map(check_parts, _in_runs(certificate.whole_goals(goals, digests)))
+    runs = _in_runs(certificate.parts_of_goals(folder, goals, digests))
+    with workers_for(goals) as workers, progress("checking", "members", total) as advance:
+        for members in chain(here, workers.map(check_parts, runs)):
             advance(members)
+
+
+def _in_runs(parts: Iterator[StoredPart]) -> Iterator[list[StoredPart]]:
+    """A part with few members does not repay a trip to a worker, so such parts go together."""
+    run: list[StoredPart] = []
+    load = 0
+    for stored in parts:
+        run.append(stored)
+        load += 1 + len(stored.part.members)
+        if load >= _RUN_LOAD:
+            yield run
+            run, load = [], 0
+    yield run
 
 
 def _problem(folder: Path) -> Problem:

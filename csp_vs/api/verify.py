@@ -8,14 +8,16 @@ from math import prod
 
 from csp_vs.api.trace import claimed_steps, learned_steps
 from csp_vs.checker.inspection import Inspection, names_unseen_values
+from csp_vs.checker.tolerant_inspection import AnyInspection, TolerantInspection, inspect
 from csp_vs.errors import InputError, TooLarge, Undecided, Unsupported
 from csp_vs.formats.claims import read_claim, read_dnf_claim
 from csp_vs.learner.dnf import ExplicitDnf
+from csp_vs.learner.tolerant import TolerantG, TolerantS
 from csp_vs.model.claim import Claim, DnfClaim, Stated
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
 from csp_vs.oracle.solver import choose_solver
-from csp_vs.prover import enumeration
+from csp_vs.prover import enumeration, tolerant_enumeration, tolerant_witnesses
 from csp_vs.prover.certificate import recording
 from csp_vs.prover.disjunctions import dnf_faults
 from csp_vs.prover.proof import prove
@@ -54,7 +56,7 @@ def verify(
     if certificate is not None or scheduler is not None:
         problem.require_conjunctive("a certificate or a scheduler")
     if trace:
-        problem.require_conjunctive("--trace")
+        problem.require_plain("--trace")
     if trace and certificate is not None:
         raise InputError("--certificate proves the final S and G, so it cannot go with --trace")
     size = None
@@ -67,7 +69,7 @@ def verify(
                 size = stated.G_size
             elif certificate is not None or scheduler is not None:
                 raise InputError("--certificate and --scheduler need G, and the claim is S alone")
-            inspection = Inspection(problem, stated)
+            inspection = inspect(problem, stated)
             method, faults = _examine(inspection, name, certificate, scheduler)
             scope = _scope(stated)
             if trace:
@@ -77,7 +79,8 @@ def verify(
                 repeated = [replace(f, step=None) for f in early if f.step == len(problem)]
                 faults = early + [fault for fault in faults if fault not in repeated]
                 scope = _scope(stated, checked)
-            return replace(_verdict(inspection.problem, method, size, faults), scope=scope)
+            verdict = replace(_verdict(inspection.problem, method, size, faults), scope=scope)
+            return verdict.with_thresholds(problem, stated)
     except Undecided as stop:
         return Verdict("undecided", "partition", size, reason=str(stop))
 
@@ -118,6 +121,8 @@ def _step_faults(
 
 
 def learned_claim(problem: Problem, factored: bool = True) -> Claim:
+    if problem.is_tolerant:
+        return _learned_tolerant_claim(problem)
     S = find_s(problem)
     if S.coverage(problem.negatives).any():
         return Claim.of(problem.language, [], [])
@@ -132,15 +137,22 @@ def learned_claim(problem: Problem, factored: bool = True) -> Claim:
     return Claim(problem.language, [S], factors, int(boundary.is_only_empty()))
 
 
+def _learned_tolerant_claim(problem: Problem) -> Claim:
+    try:
+        return Claim(problem.language, TolerantS(problem).packed(), [TolerantG(problem).packed()])
+    except TooLarge as error:
+        raise Undecided(str(error)) from None
+
+
 def _examine(
-    inspection: Inspection, solver: str, certificate: Location | None, scheduler: str | None
+    inspection: AnyInspection, solver: str, certificate: Location | None, scheduler: str | None
 ) -> tuple[str, list[Fault]]:
     if not inspection.passed:
         return _refute(inspection, solver)
     if certificate is None and scheduler is None:
-        claimed = enumeration.claimed_space(inspection)
-        if claimed is not None:
-            return "enumeration", enumeration.compare(inspection, claimed, solver)
+        differences = _enumerated(inspection, solver)
+        if differences is not None:
+            return "enumeration", differences
     is_factored = len(inspection.claim.factors) > 1
     method = "factored" if is_factored else "partition"
     with nullcontext() if certificate is None else recording(certificate, inspection) as writer:
@@ -150,8 +162,19 @@ def _examine(
     return method, faults
 
 
-def _refute(inspection: Inspection, solver: str) -> tuple[str, list[Fault]]:
+def _enumerated(inspection: AnyInspection, solver: str) -> list[Fault] | None:
+    """The faults that the solver's list of the space shows, or None if it is too large to list."""
+    if isinstance(inspection, TolerantInspection):
+        space = tolerant_enumeration.claimed_space(inspection)
+        return None if space is None else tolerant_enumeration.compare(inspection, space, solver)
+    space = enumeration.claimed_space(inspection)
+    return None if space is None else enumeration.compare(inspection, space, solver)
+
+
+def _refute(inspection: AnyInspection, solver: str) -> tuple[str, list[Fault]]:
     """The method and the faults for a claim that did not pass inspection."""
+    if isinstance(inspection, TolerantInspection):
+        return "inspection", tolerant_witnesses.faults_of(inspection)
     claim, faults = inspection.claim, faults_of(inspection)
     if NOT_A_PRODUCT in faults and claim.G_size <= enumeration.MAX_MEMBERS:
         # Listed in full, a small product gives up a member that is wrong or missing.

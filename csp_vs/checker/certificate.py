@@ -13,6 +13,7 @@ from csp_vs.checker.goals import Encoding, Goal
 from csp_vs.checker.partition import LEAF, Part, split
 from csp_vs.checker.propagation import refutes
 from csp_vs.errors import BadCertificate, InputError
+from csp_vs.model.cnf import Cnf
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention, printable
 
@@ -39,6 +40,11 @@ def part_name(goal: Goal, number: int) -> str:
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def needs_no_proof(formula: Cnf) -> bool:
+    """Most parts of a tolerant proof are only the empty clause, and those have no files."""
+    return formula.clauses == [[]]
 
 
 def whole_goals(goals: list[Goal], digests: dict[str, object]) -> Iterator[StoredPart]:
@@ -81,9 +87,15 @@ def replay(goal: Goal, steps: list[Any]) -> Iterator[Part]:
         raise BadCertificate("the partition has a step that splits nothing")
 
 
+def check_parts(folder: Path, parts: list[StoredPart]) -> int:
+    return sum(check_part(folder, stored) for stored in parts)
+
+
 def check_part(folder: Path, stored: StoredPart) -> int:
     """Gives the number of members in the part, as a measure of progress."""
     name, formula = stored.name, stored.encoding.formula(stored.part)
+    if needs_no_proof(formula) and stored.digest is None:
+        return len(stored.part.members)
     drat = read(folder, f"{name}.drat")
     if read(folder, f"{name}.cnf") != formula.dimacs().encode():
         raise BadCertificate(f"{name}.cnf is not the formula that the problem and the claim imply")

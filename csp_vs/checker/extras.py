@@ -17,6 +17,8 @@ def misstatements(
         "rows": lambda: len(problem),
         "attributes": lambda: problem.language.names,
         "missing_cells": lambda: int(problem.missing_counts.sum()),
+        "min_positives": lambda: problem.thresholds.min_positives,
+        "max_negatives": lambda: problem.thresholds.max_negatives,
         **facts,
     }
     for key, stated in claim.extras.items():

@@ -20,7 +20,7 @@ from csp_vs.runtime.bits import Words
 
 
 class Encoding(Protocol):
-    """It travels to a worker with each part, so it holds plain data and no members."""
+    """It travels to a worker with each run of parts, so it holds only plain data."""
 
     @property
     def literal_count(self) -> int:

@@ -28,13 +28,69 @@ _ROWS_TO_TRY = 200
 
 
 @dataclass(frozen=True, eq=False)
-class RejectionMatrix:
-    """Plain arrays, so that a part of a proof can travel to another process or machine."""
+class LiteralList:
+    """Some literals of a language, numbered from 0 and each after its parent."""
 
     #: For each literal: its attribute, its number there, and the next looser literal or -1.
     attribute: Ints
     index: Ints
     parent: Ints
+
+    @property
+    def literal_count(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def subtree_end(self) -> Ints:
+        """Literal l and all that are tighter than it are l..subtree_end[l]-1."""
+        end = list(range(1, self.literal_count + 1))
+        for literal, above in reversed(list(enumerate(self.parent.tolist()))):
+            if above >= 0:
+                end[above] = max(end[above], end[literal])
+        return np.array(end, np.int64)
+
+    @cached_property
+    def follows_parent(self) -> Bools:
+        return np.asarray((self.parent >= 0) & (self.parent == np.arange(self.literal_count) - 1))
+
+    def hypothesis(self, language: Language, literals: Ints | list[int]) -> Hypothesis:
+        pairs = zip(self.attribute[literals].tolist(), self.index[literals].tolist())
+        atoms = ((at, language[at].literals.constraint(index)) for at, index in pairs)
+        return Hypothesis.of_atoms(language, atoms)
+
+    def sets_of(self, members: Packed) -> tuple[Words, Bools]:
+        """Each member's set, and whether it has a constraint that these literals cannot make."""
+        language, width = members.language, bits.words_for(self.literal_count)
+        # One more word marks the atoms that cannot be made.
+        by_atom = np.zeros((64 * members.words.shape[1], width + 1), np.int64)
+        for number, (at, constraint) in enumerate(members.atoms):
+            check_time()
+            literals = language[at].literals
+            containing = literals.containing(constraint)
+            flags = (self.attribute == at) & np.isin(self.index, containing)
+            by_atom[number, :width] = bits.pack(flags[None])[0]
+            needed = literals.tightest(containing)
+            by_atom[number, width] = not np.isin(needed, self.index[flags]).all()
+        sets = np.zeros((len(members), width), np.int64)
+        foreign = np.zeros(len(members), np.bool_)
+        # Eight atoms at a time: `union` holds the set for each of the 256 values of their byte.
+        as_bytes = np.ascontiguousarray(members.words).view(np.uint8)
+        for byte in range((len(members.atoms) + 7) // 8):
+            check_time()
+            union = np.zeros((1, width + 1), np.int64)
+            for atom in by_atom[8 * byte : 8 * byte + 8]:
+                union = np.concatenate([union, union | atom])
+            for w in np.flatnonzero(union[-1, :width]):
+                sets[:, w] |= union[:, w].copy()[as_bytes[:, byte]]
+            if union[-1, width]:
+                foreign |= union[:, width].astype(np.bool_)[as_bytes[:, byte]]
+        return sets, foreign
+
+
+@dataclass(frozen=True, eq=False)
+class RejectionMatrix(LiteralList):
+    """Plain arrays, so that a part of a proof can travel to another process or machine."""
+
     #: For each distinct negative row, the literals that reject it.
     rows: Words
     #: With no positive row literals can conflict. This then holds each one's (low, high, inside,
@@ -82,23 +138,6 @@ class RejectionMatrix:
         distinct = np.unique(np.concatenate(parts), axis=0)
         return cls(attribute, indices, parent, distinct, np.array(ranges, np.int64).reshape(-1, 4))
 
-    @property
-    def literal_count(self) -> int:
-        return len(self.parent)
-
-    @cached_property
-    def subtree_end(self) -> Ints:
-        """Literal l and all that are tighter than it are l..subtree_end[l]-1."""
-        end = list(range(1, self.literal_count + 1))
-        for literal, above in reversed(list(enumerate(self.parent.tolist()))):
-            if above >= 0:
-                end[above] = max(end[above], end[literal])
-        return np.array(end, np.int64)
-
-    @cached_property
-    def follows_parent(self) -> Bools:
-        return np.asarray((self.parent >= 0) & (self.parent == np.arange(self.literal_count) - 1))
-
     def loosest(self, rows: Words) -> Bools:
         """Of the literals that reject each row, those whose parent does not."""
         flags = bits.unpack(rows, self.literal_count)
@@ -106,39 +145,6 @@ class RejectionMatrix:
             return flags
         loosest: Bools = flags & ~(flags[:, self.parent] & (self.parent >= 0))
         return loosest
-
-    def hypothesis(self, language: Language, literals: Ints | list[int]) -> Hypothesis:
-        pairs = zip(self.attribute[literals].tolist(), self.index[literals].tolist())
-        atoms = ((at, language[at].literals.constraint(index)) for at, index in pairs)
-        return Hypothesis.of_atoms(language, atoms)
-
-    def sets_of(self, members: Packed) -> tuple[Words, Bools]:
-        """Each member's set, and whether it has a constraint that these literals cannot make."""
-        language, width = members.language, self.rows.shape[1]
-        # One more word marks the atoms that cannot be made.
-        by_atom = np.zeros((64 * members.words.shape[1], width + 1), np.int64)
-        for number, (at, constraint) in enumerate(members.atoms):
-            check_time()
-            literals = language[at].literals
-            containing = literals.containing(constraint)
-            flags = (self.attribute == at) & np.isin(self.index, containing)
-            by_atom[number, :width] = bits.pack(flags[None])[0]
-            needed = literals.tightest(containing)
-            by_atom[number, width] = not np.isin(needed, self.index[flags]).all()
-        sets = np.zeros((len(members), width), np.int64)
-        foreign = np.zeros(len(members), np.bool_)
-        # Eight atoms at a time: `union` holds the set for each of the 256 values of their byte.
-        as_bytes = np.ascontiguousarray(members.words).view(np.uint8)
-        for byte in range((len(members.atoms) + 7) // 8):
-            check_time()
-            union = np.zeros((1, width + 1), np.int64)
-            for atom in by_atom[8 * byte : 8 * byte + 8]:
-                union = np.concatenate([union, union | atom])
-            for w in np.flatnonzero(union[-1, :width]):
-                sets[:, w] |= union[:, w].copy()[as_bytes[:, byte]]
-            if union[-1, width]:
-                foreign |= union[:, width].astype(np.bool_)[as_bytes[:, byte]]
-        return sets, foreign
 
     def within(self, scope: Bools) -> "RejectionMatrix":
         """Only these literals, which are whole chains, and the rows that only they reject."""

@@ -9,6 +9,7 @@ from csp_vs.model.attribute import Attribute
 from csp_vs.model.kinds import attribute_from_schema
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
+from csp_vs.model.tolerance import Tolerance
 from csp_vs.runtime.bits import Ints
 from csp_vs.text.spelling import Spelling
 
@@ -19,6 +20,7 @@ def problem_to_json(problem: Problem) -> dict[str, Any]:
         _cells(attribute, column) for attribute, column in zip(problem.language, problem.points.T)
     ]
     return {
+        **({"thresholds": problem.thresholds._asdict()} if problem.is_tolerant else {}),
         "attributes": [{"name": a.name, **a.to_schema()} for a in problem.language],
         "rows": list(zip(*columns)) if columns else [[]] * len(problem),
         "labels": problem.labels.tolist(),
@@ -48,4 +50,14 @@ def problem_from_json(data: dict[str, Any]) -> Problem:
         if strays:
             raise InputError(attribute.rejection(min(map(str, strays))))
         points[:, at] = list(map(known.__getitem__, column))
-    return Problem(language, points, np.array(labels, np.bool_))
+    return Problem(language, points, np.array(labels, np.bool_), tolerance=_tolerance(data))
+
+
+def _tolerance(data: dict[str, Any]) -> Tolerance:
+    if "thresholds" not in data:
+        return Tolerance()
+    stored = data["thresholds"] if isinstance(data["thresholds"], dict) else {}
+    least, most = stored.get("min_positives"), stored.get("max_negatives")
+    if type(least) is not int or type(most) is not int or least < 1 or most < 0:
+        raise InputError("the thresholds must be min_positives, from 1, and max_negatives, from 0")
+    return Tolerance(least, most)

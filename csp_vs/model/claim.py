@@ -50,7 +50,7 @@ class Stated:
 class Claim(Stated):
     """Repeats are kept, since they are faults. A claim of collapse has nothing in S or G."""
 
-    KNOWN_KEYS = Stated.KNOWN_KEYS | {"collapsed_at"}
+    KNOWN_KEYS = Stated.KNOWN_KEYS | {"collapsed_at", "min_positives", "max_negatives"}
 
     #: The problem's language, widened by any unseen values that the claim names.
     language: Language

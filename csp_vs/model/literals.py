@@ -58,8 +58,8 @@ class Literals:
         rejected: Bools = (within != self.inside[indices]) | (at == self.size)
         return rejected
 
-    def rejection_counts(self, present: Bools) -> Ints:
-        """How many of the flagged points each literal rejects. The last flag is "missing"."""
+    def rejection_counts(self, present: Bools | Ints) -> Ints:
+        """How many of the flagged, or counted, points each rejects. The last is "missing"."""
         before = np.zeros(self.size + 2, np.int64)
         np.cumsum(present, out=before[1:])
         within = before[self.high + 1] - before[self.low]

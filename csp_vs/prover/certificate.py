@@ -17,7 +17,7 @@ from csp_vs.checker.certificate import (
     part_name,
 )
 from csp_vs.checker.goals import Goal
-from csp_vs.checker.inspection import Inspection
+from csp_vs.checker.tolerant_inspection import AnyInspection
 from csp_vs.errors import InputError
 from csp_vs.formats.stored import problem_to_json
 from csp_vs.render.claim import claim_json
@@ -37,7 +37,7 @@ class _Unfinished(Exception):
 
 
 class CertificateWriter:
-    def __init__(self, folder: Path, inspection: Inspection) -> None:
+    def __init__(self, folder: Path, inspection: AnyInspection) -> None:
         (folder / "parts").mkdir()
         self._folder, self._inspection = folder, inspection
         self._steps: dict[str, list[int]] = {}
@@ -45,12 +45,13 @@ class CertificateWriter:
         self._digests: dict[str, str] = {}
         self.finished = False
 
-    def add(self, goal: Goal, steps: list[int], refutations: list[Refutation]) -> None:
-        """A goal's next steps, and the proofs of their leaves. Goals come in order."""
+    def add(self, goal: Goal, steps: list[int], refutations: list[Refutation | None]) -> None:
+        """A goal's next steps, and a proof or None for each leaf. Goals come in order."""
         if goal.in_parts:
             self._steps.setdefault(goal.name, []).extend(steps)
         for refutation in refutations:
-            self._write(part_name(goal, self._written[goal.name]), refutation)
+            if refutation:
+                self._write(part_name(goal, self._written[goal.name]), refutation)
             self._written[goal.name] += 1
 
     def _write(self, name: str, refutation: Refutation) -> None:
@@ -60,7 +61,9 @@ class CertificateWriter:
 
     def finish(self) -> None:
         """The manifest comes last, and without it nothing passes."""
-        write_text(self._folder / CLAIM, claim_json(self._inspection.claim))
+        write_text(
+            self._folder / CLAIM, claim_json(self._inspection.claim, self._inspection.problem)
+        )
         contents = {
             PROBLEM: problem_to_json(self._inspection.problem),
             PARTITION: {"factors": list(self._steps.values())},
@@ -73,7 +76,7 @@ class CertificateWriter:
 
 
 @contextmanager
-def recording(location: Location, inspection: Inspection) -> Iterator[CertificateWriter]:
+def recording(location: Location, inspection: AnyInspection) -> Iterator[CertificateWriter]:
     """The folder appears only if the writer's `finish` was called."""
     folder = path_of(location)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

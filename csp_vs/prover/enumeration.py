@@ -4,8 +4,10 @@ from itertools import islice
 
 from csp_vs.checker.enumeration import claimed_G, differences
 from csp_vs.checker.inspection import Inspection
+from csp_vs.model.claim import Claim
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.lattice import between
+from csp_vs.model.problem import Problem
 from csp_vs.oracle.conjunctions import Oracle
 from csp_vs.render.verdict import MOST_FAULTS, Fault
 
@@ -15,8 +17,7 @@ MAX_MEMBERS = 5000
 _MAX_CELLS, _MAX_POINTS = 200_000, 1000
 
 
-def _fits_the_solver(inspection: Inspection) -> bool:
-    problem, claim = inspection.problem, inspection.claim
+def fits_the_solver(problem: Problem, claim: Claim) -> bool:
     small = problem.points.size <= _MAX_CELLS and problem.language.missing.sum() <= _MAX_POINTS
     is_listed = "G" in claim.boundaries and len(claim.factors) == 1
     return bool(small) and is_listed and claim.G_size <= MAX_MEMBERS
@@ -24,7 +25,7 @@ def _fits_the_solver(inspection: Inspection) -> bool:
 
 def claimed_space(inspection: Inspection) -> set[Hypothesis] | None:
     """Everything between the claimed S and G, or None if that is too much to list."""
-    if not _fits_the_solver(inspection):
+    if not fits_the_solver(inspection.problem, inspection.claim):
         return None
     S, G = inspection.S, claimed_G(inspection.claim)
     # Each attribute that a member leaves free, and S does not, at least doubles the space.
@@ -52,7 +53,7 @@ def compare(inspection: Inspection, claimed: set[Hypothesis], solver: str) -> li
 
 def missing_members(inspection: Inspection, solver: str) -> list[Fault]:
     """Some members of the solver's own G that a small claim lacks."""
-    if not _fits_the_solver(inspection):
+    if not fits_the_solver(inspection.problem, inspection.claim):
         return []
     claimed = set(claimed_G(inspection.claim))
     lacking = (h for h in Oracle(inspection.problem, solver).maximal() if h not in claimed)

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
+from csp_vs.checker.certificate import needs_no_proof
 from csp_vs.checker.goals import Encoding, Goal
-from csp_vs.checker.inspection import Inspection
 from csp_vs.checker.partition import LEAF, Part, split
+from csp_vs.checker.tolerant_inspection import AnyInspection
 from csp_vs.model.cnf import Cnf
 from csp_vs.oracle.solver import Solver
 from csp_vs.prover.certificate import CertificateWriter, Refutation
 from csp_vs.prover.splitting import SMALL_PART
-from csp_vs.prover.strategies import fault_in_model, splitter
+from csp_vs.prover.strategies import fault_in_model, job_splitter, splitter
 from csp_vs.prover.workers import members_in, workers_for
 from csp_vs.render.verdict import Fault
 from csp_vs.runtime.budget import budget, seconds_left
@@ -44,13 +45,13 @@ class _Result:
     goal: int
     members: int = 0
     steps: list[int] = field(default_factory=list)
-    refutations: list[Refutation] = field(default_factory=list)
+    refutations: list[Refutation | None] = field(default_factory=list)
     #: The true variables of a model, if some part has one.
     model: set[int] | None = None
 
 
 def prove(
-    inspection: Inspection,
+    inspection: AnyInspection,
     solver: str,
     scheduler: str | None = None,
     writer: CertificateWriter | None = None,
@@ -66,7 +67,7 @@ def prove(
                 for steps in _batches(goal, size):
                     yield _Job(at, goal.encoding, steps, solver, proofs, part_size, seconds_left())
 
-    with workers_for(total, scheduler) as workers, progress("proving", "members", total) as advance:
+    with workers_for(goals, scheduler) as workers, progress("proving", "members", total) as advance:
         share = total // (_JOBS_PER_WORKER * workers.count)
         size = max(min(share, _MOST_JOB_MEMBERS), _LEAST_JOB_MEMBERS, part_size)
         # A goal of one formula is solved here, since sending it would cost as much as solving it.
@@ -78,15 +79,17 @@ def prove(
             if writer:
                 writer.add(goal, result.steps, result.refutations)
             advance(result.members)
-    # The proof has shown that nothing else is consistent, so the member that G lacks is ∅.
-    return [Fault("missing", "G", inspection.S)] if inspection.lacks_G else []
+    if inspection.lacks_G:
+        # The proof has shown that nothing else is consistent, so the member that G lacks is ∅.
+        return [Fault("missing", "G", inspection.problem.language.empty)]
+    return []
 
 
 def _batches(goal: Goal, size: int) -> Iterator[list[int | Part]]:
     """The top of the goal's partition, in runs of steps that hold about `size` members each."""
     steps: list[int | Part] = []
     load = 0
-    for step, part in split(goal.whole, splitter(goal.encoding, size)):
+    for step, part in split(goal.whole, job_splitter(goal.encoding, size)):
         if step == LEAF:
             steps.append(part)
             load += len(part.members) + _MEMBERS_PER_FORMULA
@@ -117,11 +120,13 @@ def _run(job: _Job) -> _Result:
 
 def _solve(job: _Job, part: Part, result: _Result) -> None:
     cnf = _formula_without_gc(job.encoding, part)
-    with Solver(cnf.clauses, job.solver, job.proofs) as solver:
+    proofs = job.proofs and not needs_no_proof(cnf)
+    # CaDiCaL and Glucose take far longer to start than MiniSat does to meet the empty clause.
+    with Solver(cnf.clauses, None if needs_no_proof(cnf) else job.solver, proofs) as solver:
         if solver.solve():
             result.model = solver.true_variables()
         elif job.proofs:
-            result.refutations.append(Refutation(cnf.dimacs(), solver.proof()))
+            result.refutations.append(Refutation(cnf.dimacs(), solver.proof()) if proofs else None)
     result.members += len(part.members)
 
 

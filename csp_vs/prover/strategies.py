@@ -2,16 +2,26 @@
 
 from collections.abc import Callable
 from functools import singledispatch
+from math import inf
 
+from csp_vs.checker.flaws import Boundary
 from csp_vs.checker.goals import Encoding, MissingFromG, NotAboveS
 from csp_vs.checker.inspection import Inspection
 from csp_vs.checker.partition import LEAF, Part
 from csp_vs.checker.plain_formula import has
+from csp_vs.checker.tolerant_formula import MissingFromBoundary, MissingFromTolerantS
+from csp_vs.checker.tolerant_inspection import AnyInspection, TolerantInspection
 from csp_vs.model.cnf import Cnf
 from csp_vs.oracle.encoding import Term
 from csp_vs.prover.splitting import ShortestRowSplitter
+from csp_vs.prover.tolerant_splitting import TolerantSplitter
+from csp_vs.prover.tolerant_witnesses import boundary_member_from
 from csp_vs.prover.witnesses import missing_above
 from csp_vs.render.verdict import Fault
+
+#: Members are a poor guide to the cost of a tolerant part. Cubes of this many present literals are
+#: enough to keep all workers busy.
+_JOB_DEPTH = 2
 
 
 @singledispatch
@@ -21,7 +31,13 @@ def splitter(encoding: Encoding, size: int) -> Callable[[Part], int]:
 
 
 @singledispatch
-def fault_in_model(encoding: Encoding, true: set[int], inspection: Inspection) -> Fault:
+def job_splitter(encoding: Encoding, size: int) -> Callable[[Part], int]:
+    """Chooses the top of a partition, whose leaves workers split further."""
+    return splitter(encoding, size)
+
+
+@singledispatch
+def fault_in_model(encoding: Encoding, true: set[int], inspection: AnyInspection) -> Fault:
     """The fault shown by a model of a part's formula, given as its true variables."""
     raise TypeError(f"no reading of a model is registered for {type(encoding).__name__}")
 
@@ -44,3 +60,23 @@ def _missing_from_G(encoding: MissingFromG, true: set[int], inspection: Inspecti
     literals = [literal for literal in range(matrix.literal_count) if has(literal) in true]
     within_factor = matrix.hypothesis(problem.language, literals)
     return missing_above(problem, inspection.claim.member({encoding.factor: within_factor}))
+
+
+@splitter.register
+def _until_little_is_counted(encoding: MissingFromBoundary, size: int) -> Callable[[Part], int]:
+    return TolerantSplitter(encoding, size, inf)
+
+
+@job_splitter.register
+def _to_a_depth(encoding: MissingFromBoundary, size: int) -> Callable[[Part], int]:
+    return TolerantSplitter(encoding, size, _JOB_DEPTH)
+
+
+@fault_in_model.register
+def _missing_from_boundary(
+    encoding: MissingFromBoundary, true: set[int], inspection: TolerantInspection
+) -> Fault:
+    boundary: Boundary = "S" if isinstance(encoding, MissingFromTolerantS) else "G"
+    literals = [literal for literal in range(encoding.literal_count) if has(literal) in true]
+    model = encoding.coverage.literals.hypothesis(inspection.problem.language, literals)
+    return Fault("missing", boundary, boundary_member_from(inspection, boundary, model))

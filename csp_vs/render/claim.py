@@ -5,11 +5,15 @@ from collections.abc import Iterator
 
 from csp_vs.model.claim import RESULT_FORMAT, Claim
 from csp_vs.model.packed import Packed
+from csp_vs.model.problem import Problem
 from csp_vs.render.members import JSON, members_text
 
 
-def claim_json(claim: Claim) -> Iterator[str]:
-    yield f'{{"format": {RESULT_FORMAT},\n "S": '
+def claim_json(claim: Claim, problem: Problem) -> Iterator[str]:
+    yield f'{{"format": {RESULT_FORMAT},\n'
+    if problem.is_tolerant:
+        yield from (f' "{key}": {count},\n' for key, count in problem.thresholds._asdict().items())
+    yield ' "S": '
     if isinstance(claim.S, Packed):
         yield from _array(claim.S)
     else:

@@ -1,13 +1,15 @@
 """What a check concludes, and the evidence, in words and as JSON."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from csp_vs.checker.flaws import Misstatement
+from csp_vs.model.claim import Claim
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
+from csp_vs.model.tolerance import Thresholds
 from csp_vs.render.notebook import preformatted
 from csp_vs.render.text import show_row
 from csp_vs.text.messages import counted, digits, mention
@@ -42,8 +44,9 @@ class Fault:
     line: int | None = None
     #: The step of a trace that the fault is in.
     step: int | None = None
-    #: The key of a JSON claim that is misstated, and how.
+    #: The key of a JSON claim that is misstated.
     key: str | None = None
+    #: How it is misstated, or which threshold an inconsistent member breaks.
     detail: str | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -67,6 +70,8 @@ class Fault:
             return f"{subject} belongs in {self.boundary}, and the claim leaves it out"
         if self.kind == "duplicate":
             return f"{subject} is in {self.boundary} more than once"
+        if self.detail is not None:
+            return f"{subject} in {self.boundary} {self.detail}"
         if self.row is not None:
             row = show_row(problem, self.row - 1) if problem else f"row {self.row}"
             return f"{subject} in {self.boundary} is wrong on {row}"
@@ -98,6 +103,15 @@ class Verdict:
     problem: Problem | None = None
     #: What the verdict is about, if that is not simply S and G.
     scope: str = WHOLE
+    #: These two are given for a tolerant space only.
+    thresholds: Thresholds | None = None
+    S_size: int | None = None
+
+    def with_thresholds(self, problem: Problem, claim: Claim) -> "Verdict":
+        """A verdict on a tolerant space says which one it is about."""
+        if not problem.is_tolerant:
+            return self
+        return replace(self, thresholds=problem.thresholds, S_size=len(claim.S))
 
     def __bool__(self) -> bool:
         return self.verdict == "verified"
@@ -107,6 +121,8 @@ class Verdict:
             "verdict": self.verdict,
             "method": self.method,
             "scope": self.scope,
+            **(self.thresholds._asdict() if self.thresholds else {}),
+            **({} if self.S_size is None else {"S_size": digits(self.S_size)}),
             "G_size": None if self.G_size is None else digits(self.G_size),
             "faults": [fault.to_json() for fault in self.faults],
             **({"reason": self.reason} if self.reason else {}),
@@ -116,6 +132,14 @@ class Verdict:
         lines = [f"{self.verdict} (method: {self.method})"]
         if self.scope != WHOLE:
             lines.append(f"scope: {self.scope}")
+        if self.thresholds:
+            least, most = self.thresholds
+            covered = (
+                f"{counted(least, 'positive row')} and at most {counted(most, 'negative row')}"
+            )
+            lines.append(f"a member covers at least {covered}")
+        if self and self.S_size:
+            lines.append(f"S has {counted(self.S_size, 'member')}")
         if self and self.G_size is not None:
             size = f"G has {counted(self.G_size, 'member')}" if self.G_size else "it is collapsed"
             lines.append(f"{size}; {_METHODS[self.method]}")

@@ -35,13 +35,14 @@ def conjunctive(draft: Draft, problem: Problem) -> Claim:
     S = _Numbered(draft.S, PositionalReader(problem, "S"))
     G = [_Numbered(factor, PositionalReader(problem, "G")) for factor in draft.factors]
     language = _widened(problem.language, chain.from_iterable(one.pairs for one in [S, *G]))
-    S_members = list(S.pack(language))
+    packed = S.pack(language)
+    stays_packed = problem.is_tolerant and not S.empties
     factors = [one.pack(language) for one in G]
     if len(G) > 1 and any(one.empties or not len(f) for one, f in zip(G, factors)):
         raise InputError("a factor of G cannot be empty or hold ∅")
     return Claim(
         language,
-        S_members + [language.empty] * S.empties,
+        packed if stays_packed else list(packed) + [language.empty] * S.empties,
         factors or [Packed.of(language, [])],
         sum(one.empties for one in G),
         boundaries=_boundaries(draft),

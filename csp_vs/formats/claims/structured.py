@@ -22,7 +22,7 @@ from csp_vs.text.numbers import parse_number
 _Path = tuple[str | int, ...]
 _Locate = Callable[[_Path], int | None]
 _SEPARATORS = re.compile(r"[\s,:]*")
-_NOT_EXTRAS = {"S", "G", "G_factors", "G_complete", "format"}
+_NOT_EXTRAS = {"S", "G", "G_factors", "S_complete", "G_complete", "format"}
 
 
 def read_json_claim(text: str, problem: Problem) -> Claim:
@@ -127,8 +127,10 @@ def _draft(fields: dict[str, Any], locate: _Locate, path: _Path) -> Draft:
     extras = {key: value for key, value in fields.items() if key not in _NOT_EXTRAS}
     if fields.get("status") == "collapsed" and fields.get("S", ()) is fields.get("G", ()) is None:
         return Draft(Listed([]), [Listed([])], extras)
-    if fields.get("G_complete", True) is not True:
-        raise InputError("G is cut short (G_complete is not true): list all of it, with --limit 0")
+    for name in "GS":
+        if fields.get(f"{name}_complete", True) is not True:
+            cause = f"{name} is cut short ({name}_complete is not true)"
+            raise InputError(f"{cause}: list all of it, with --limit 0")
     if "G" in fields and "G_factors" in fields:
         raise InputError("a claim cannot have both G and G_factors")
     factors = []
