@@ -26,7 +26,7 @@ _OUTLINE_COUNT_SECONDS = 10
 
 
 def export(problem: Problem, to: str, limit: int = 1000) -> str:
-    """`limit` is the most members of G to write as sympy or LaTeX, or 0 for all."""
+    """`limit` is the most members of S, and of G, to write as sympy or LaTeX, or 0 for all."""
     require_problem(problem)
     if not isinstance(limit, int) or limit < 0:
         raise InputError(f"limit must be a number from 0, not {mention(limit)}")
@@ -72,32 +72,35 @@ def _hypergraph(problem: Problem, limit: int) -> str:
     return "".join(" ".join(names[v] for v in bits.elements(edge)) + "\n" for edge in timed(edges))
 
 
-def _boundaries(
-    problem: Problem, limit: int
-) -> tuple[list[Hypothesis | Dnf], list[Hypothesis | Dnf], bool]:
-    space = learn(problem)
-    members: Iterable[Hypothesis | Dnf] = space.G
-    G = list(timed(islice(members, limit + 1 if limit else None)))
-    return list(space.S), G[: limit or None], len(G) <= (limit or len(G))
+def _first(boundary: Iterable[Hypothesis | Dnf], limit: int) -> tuple[list[Hypothesis | Dnf], bool]:
+    """Up to `limit` members, or all for 0, and whether that is all of them."""
+    members = list(timed(islice(boundary, limit + 1 if limit else None)))
+    return members[: limit or None], len(members) <= (limit or len(members))
 
 
 def _sympy(problem: Problem, limit: int) -> str:
     """Python source. Names appear only inside string literals."""
     from sympy import srepr
 
-    def assignment(name: str, members: Iterable[Hypothesis | Dnf]) -> Iterator[str]:
+    def assignment(name: str, boundary: Iterable[Hypothesis | Dnf]) -> Iterator[str]:
+        members, complete = _first(boundary, limit)
         yield f"{name} = [\n"
         for member in timed(members):
             yield f"    {srepr(member.to_sympy())},\n"
         yield "]\n"
+        if not complete:
+            yield f"# {name} has more than these {limit:,} members: raise --limit.\n"
 
-    S, G, complete = _boundaries(problem, limit)
-    note = "" if complete else f"# G has more than these {limit:,} members: raise --limit.\n"
-    return "".join(["from sympy import *\n\n", *assignment("S", S), *assignment("G", G), note])
+    space = learn(problem)
+    S, G = assignment("S", space.S), assignment("G", space.G)
+    return "".join(["from sympy import *\n\n", *S, *G])
 
 
 def _latex(problem: Problem, limit: int) -> str:
-    return latex.boundaries(*_boundaries(problem, limit))
+    space = learn(problem)
+    S, is_all_of_S = _first(space.S, limit)
+    note = "" if is_all_of_S else f"$S$ has more than these {limit:,} members.\n"
+    return latex.boundaries(S, *_first(space.G, limit)) + note
 
 
 def _dot(problem: Problem, limit: int) -> str:
@@ -105,11 +108,12 @@ def _dot(problem: Problem, limit: int) -> str:
     space = VersionSpace(problem)
     if space.collapsed_at is not None:
         return dot.message(f"collapsed at row {space.collapsed_at}: no hypothesis fits the rows")
+    (S,) = space.S
     G = list(islice(space.G, LATTICE_MEMBERS + 1))
     try:
         with budget(_OUTLINE_COUNT_SECONDS):
             if space.count() <= LATTICE_MEMBERS:
-                return dot.lattice(list(space.members()), space.S[0], G)
+                return dot.lattice(list(space.members()), S, G)
             size = counted(space.count(), "hypothesis", "hypotheses") + " in all"
             more = f"… {counted(space.G.count(), 'member')} in all"
     except Undecided:
@@ -117,7 +121,7 @@ def _dot(problem: Problem, limit: int) -> str:
         size, more = "too many hypotheses to count quickly", "… and more"
     if len(G) <= _OUTLINE_MEMBERS:
         more = ""
-    return dot.outline(space.S[0], G[:_OUTLINE_MEMBERS], more, size)
+    return dot.outline(S, G[:_OUTLINE_MEMBERS], more, size)
 
 
 EXPORTS: dict[str, Callable[[Problem, int], str]] = {

@@ -11,10 +11,12 @@ from csp_vs.model.problem import Problem
 from csp_vs.render.answers import Question
 from csp_vs.render.spreadsheet import csv_text
 from csp_vs.runtime.files import Location, writing
+from csp_vs.space.conjunctive import plain
 
 
 class Interview:
     def __init__(self, problem: Problem, pool: str | None, encoding: str | None) -> None:
+        problem = plain(problem, "ask")
         self.space = learn(problem)
         self._pool = None if pool is None else self.space.read_instances(pool, encoding).grid
         #: Made-up questions keep to the domains as they are now: an open one would never run out.

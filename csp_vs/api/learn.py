@@ -1,10 +1,13 @@
 """From a problem to its version space."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from csp_vs.api.space import PublicSpace
 from csp_vs.errors import InputError, TooLarge, Undecided
 from csp_vs.learner.general import GeneralBoundary
+from csp_vs.learner.shortest import shortest_first
+from csp_vs.learner.tolerant import TolerantG, TolerantS
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem, require_problem
@@ -14,27 +17,32 @@ from csp_vs.space.cases import conjunctions_of
 from csp_vs.space.conjunctive import Conjunctions, SpecificBoundary
 from csp_vs.space.disjunctive import Disjunctions
 from csp_vs.space.interface import Listed
+from csp_vs.space.tolerant import Tolerant
+from csp_vs.textbook.find_s import find_s
 
 #: numpy passes over about this many cells in the time of one interpreted step of a kernel.
 _CELLS_PER_STEP = 20
 
 
-class VersionSpace(PublicSpace[Conjunctions, Hypothesis]):
-    """Every conjunction that covers all positive rows and no negative one."""
+class VersionSpace(PublicSpace[Conjunctions | Tolerant, Hypothesis]):
+    """Every conjunction that covers all positive rows and no negative one.
+
+    With thresholds, it is those that cover enough positives and few enough negatives.
+    """
 
     _case_of = staticmethod(conjunctions_of)
 
     @property
-    def S(self) -> SpecificBoundary:
+    def S(self) -> SpecificBoundary | TolerantS:
         return self._case.S
 
     @property
-    def G(self) -> GeneralBoundary:
+    def G(self) -> GeneralBoundary | TolerantG:
         return self._case.G
 
     @property
     def collapsed_at(self) -> int | None:
-        """The first row, from 1, at which no hypothesis is left."""
+        """The first row, from 1, at which no hypothesis is left. A tolerant space has none."""
         return self._case.collapsed_at
 
     def members(self) -> Iterator[Hypothesis]:
@@ -51,7 +59,16 @@ class VersionSpace(PublicSpace[Conjunctions, Hypothesis]):
 
     def learned(self, max_literals: int | None = None) -> Learned:
         G = self.G if max_literals is None else self.G.at_most(max_literals)
-        return Learned(self.problem, self.status, list(self.S), G, self.collapsed_at, max_literals)
+        return Learned(
+            self.problem,
+            self.status,
+            S=self.S if isinstance(self.S, TolerantS) else list(self.S),
+            G=G,
+            first_of_G=partial(shortest_first, G),
+            collapsed_at=self.collapsed_at,
+            find_s=find_s(self.problem) if self.status == "collapsed" else None,
+            max_literals=max_literals,
+        )
 
     def text(self, limit: int) -> Iterator[str]:
         return learned_text(self.learned(), limit, self.count_if_cheap())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from csp_vs.api.learn import DnfSpace, VersionSpace, learn
 from csp_vs.errors import InputError, TooLarge
+from csp_vs.learner.tolerant import TolerantS
 from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
 from csp_vs.render.learned import Step, dnf_text, hitting_sets_text, learned_text, trace_text
@@ -24,7 +25,7 @@ _OTHER_FORMATS = re.compile(
 
 @dataclass(frozen=True)
 class Request:
-    #: The most members of G to show, or 0 for all. A file always gets all.
+    #: The most members of each boundary to show, or 0 for all. A file always gets all.
     limit: int
     trace: bool = False
     repair: bool = False
@@ -34,6 +35,10 @@ class Request:
 
 class ConjunctionsReport:
     def __init__(self, space: VersionSpace, request: Request) -> None:
+        if request.trace:
+            space.problem.require_plain("--trace")
+        if request.repair:
+            space.problem.require_plain("--repair")
         dropped = None
         if request.repair:
             space, dropped = space.repair()
@@ -46,6 +51,9 @@ class ConjunctionsReport:
         if Path(path).suffix.lower() == ".dat":
             write_text(path, hitting_sets_text(self._learned.G))
         else:
+            S = self._space.S
+            if isinstance(S, TolerantS) and S.exceeds(limits.LISTED_MEMBERS):
+                raise limits.too_many("members of S for --out", limits.LISTED_MEMBERS)
             write_text(path, learned_json(self._learned, limit=0))
 
     def json(self) -> Iterator[str]:

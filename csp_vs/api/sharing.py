@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from csp_vs.errors import TooLarge, Undecided
 from csp_vs.runtime.budget import budget, seconds_left
 
-Outcome = int | Undecided | TooLarge
+Count = TypeVar("Count")
+Stop = Undecided | TooLarge
 
 #: A count that is stopped starts again from nothing, so its first try gets little of the time.
 _FIRST_SHARE = 0.1
 
 
-def share_time(jobs: Mapping[str, Callable[[], int]]) -> dict[str, Outcome]:
+def share_time(jobs: Mapping[str, Callable[[], Count]]) -> dict[str, Count | Stop]:
     """Each job gets a short try. Those that need longer then share what is left equally."""
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, Count | Stop] = {}
     slow: list[str] = []
     for number, (key, job) in enumerate(jobs.items(), 1):
         is_alone = number == len(jobs) and not slow
@@ -26,7 +28,7 @@ def share_time(jobs: Mapping[str, Callable[[], int]]) -> dict[str, Outcome]:
     return outcomes
 
 
-def _attempt(job: Callable[[], int], share: float) -> tuple[Outcome, bool]:
+def _attempt(job: Callable[[], Count], share: float) -> tuple[Count | Stop, bool]:
     """The outcome with this share of the time that is left, and whether it ran out."""
     left = max(0, seconds_left())
     with budget(None if math.isinf(left) else share * left):

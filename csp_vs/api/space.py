@@ -44,7 +44,7 @@ class PublicSpace(ABC, Generic[Case, Member]):
 
     @abstractmethod
     def text(self, limit: int) -> Iterator[str]:
-        """What `learn` prints, with at most `limit` members of G, or all for 0."""
+        """What `learn` prints, with at most `limit` members of each boundary, or all for 0."""
 
     @property
     def _case(self) -> Case:
@@ -120,6 +120,8 @@ class PublicSpace(ABC, Generic[Case, Member]):
 
         With `errors`, the answer is over all hypotheses that get at most that many rows wrong.
         """
+        if not isinstance(errors, int | np.integer):
+            raise InputError(f"errors must be a count, not {mention(errors)}")
         if errors < 0:
             raise InputError("errors cannot be negative")
         with budget(timeout, jobs):
@@ -175,9 +177,12 @@ class PublicSpace(ABC, Generic[Case, Member]):
         """Members drawn independently and exactly uniformly."""
         if not isinstance(n, int | np.integer) or n < 0:
             raise InputError(f"the number of samples must be a count, not {mention(n)}")
+        if not isinstance(seed, int | np.integer | float | str | bytes | None):
+            raise InputError(f"the seed must be a number or text, not {mention(seed)}")
         require_at_most(n, MAX_SAMPLES, "samples")
+        random = Random(int(seed) if isinstance(seed, np.integer) else seed)
         with budget(timeout):
-            return list(self._case.sample(n, Random(seed)))
+            return list(self._case.sample(n, random))
 
     def explain(self, timeout: float | None = None) -> Explanation:
         """Why the space collapsed, and the smallest repair."""
@@ -195,7 +200,7 @@ class PublicSpace(ABC, Generic[Case, Member]):
         with budget(timeout):
             dropped = self._case.rows_to_drop()
         kept = np.delete(np.arange(len(self.problem)), dropped)
-        return type(self)(self.problem.select(kept)), [row + 1 for row in dropped]
+        return type(self)(self._case.problem.select(kept)), [row + 1 for row in dropped]
 
     def __and__(self, other: Self) -> Self:
         """The members of both, which is the space of both sets of rows."""

@@ -13,7 +13,7 @@ def count(args: Namespace) -> int:
     # A bad ε or δ is refused before any counting.
     pac_bound(1, args.epsilon, args.delta)
     with budget(args.timeout, args.jobs):
-        found = sizes(read_problem(args), args.of, args.epsilon, args.delta)
+        found = sizes(read_problem(args), args.of, args.by, args.epsilon, args.delta)
     for message in found.notices():
         notice(message)
     show(args, found)

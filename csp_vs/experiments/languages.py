@@ -16,6 +16,7 @@ from csp_vs.render.text import columns
 from csp_vs.runtime.bits import Bools
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.progress import progress
+from csp_vs.space.conjunctive import plain
 from csp_vs.text.messages import digits
 
 #: The customary split, which leaves most rows to learn from.
@@ -64,6 +65,7 @@ def compare_languages(
 ) -> LanguageComparison:
     """Held-out rows are `test`, or a seeded share of the problem's. Each figure gets `timeout`."""
     require_problem(problem)
+    problem = plain(problem, "comparing languages")
     if test is not None:
         require_problem(test)
     training = np.ones(len(problem), np.bool_)

@@ -1,7 +1,7 @@
 """A boundary that is produced on demand, in packed blocks, and always in the same order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from itertools import islice
 from numbers import Integral
@@ -10,7 +10,9 @@ from typing import ClassVar, Self
 import numpy as np
 
 from csp_vs.errors import InputError
+from csp_vs.learner import breakdown
 from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.kernels.search import Search
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.runtime import bits, limits
@@ -107,12 +109,42 @@ class CappedBoundary(StreamedBoundary):
     name = "G"
     #: The cap in force, if any.
     max_literals: int | None = None
+    #: What runs the kernel that lists the members.
+    _search: Callable[..., Search[Words]] = Search
 
     def _with_cap(self, cap: int | None) -> Self:
         """The copy shares whatever hypergraph has been built."""
         capped = copy(self)
         capped.max_literals = cap
         return capped
+
+    def searched_by(self, search: Callable[..., Search[Words]]) -> Self:
+        """The same boundary, listed by another kind of `Search`."""
+        other = copy(self)
+        other._search = search
+        return other
+
+    def _streamed_factors(self) -> list[breakdown.Factor]:
+        return [breakdown.Factor(self.graph, self.blocks())]
+
+    def factors(self) -> list[Packed]:
+        """Lists over disjoint literals. A member is the conjunction of one from each list."""
+        return [self._gathered(*factor) for factor in self._streamed_factors()]
+
+    def count_by_size(
+        self, timeout: float | None = None, jobs: int | None = None
+    ) -> dict[int, int]:
+        """For each number of constrained attributes that occurs, how many members have it."""
+        with budget(timeout, jobs):
+            return {0: 1} if self.is_only_empty() else breakdown.by_size(self._streamed_factors())
+
+    def count_by_attribute(
+        self, timeout: float | None = None, jobs: int | None = None
+    ) -> dict[str, int]:
+        """For each attribute, by name, how many members constrain it."""
+        with budget(timeout, jobs):
+            counts = breakdown.by_attribute(self._streamed_factors())
+        return {name: counts.get(at, 0) for at, name in enumerate(self.graph.language.names)}
 
     def at_most(self, constraints: int | None) -> Self:
         """The members that constrain at most this many attributes. No others are produced."""

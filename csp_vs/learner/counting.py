@@ -1,12 +1,15 @@
 """Exact sizes, by whichever of components, a kernel and a diagram suits each part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+
+import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.jobs import Tally, closed_set_count
 from csp_vs.learner.kernels.search import Job, Search
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.language import Language
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
@@ -86,3 +89,14 @@ class Counter:
                 self._parts[key] = count_part(part, Tally(part), minimal=False)
             count = count // closed_set_count(part) * self._parts[key]
         return count
+
+
+def counts_by_first_row(language: Language, rows: Ints, negatives: Ints) -> Iterator[int]:
+    """Numbers that add up to the hypotheses that cover some of the rows, and no negative.
+
+    Each hypothesis is counted at the first row that it covers.
+    """
+    rows = np.unique(rows, axis=0)
+    excluded = np.concatenate([negatives, rows])
+    for at, row in enumerate(rows):
+        yield Counter(language.empty.joined(row), excluded[: len(negatives) + at]).total()

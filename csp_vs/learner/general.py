@@ -5,10 +5,10 @@ from functools import cached_property
 from math import prod
 
 from csp_vs.learner.boundary import CappedBoundary, sum_up_to
+from csp_vs.learner.breakdown import Factor
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.jobs import HittingSets
-from csp_vs.learner.kernels.search import Search
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.runtime import bits, limits
@@ -42,7 +42,8 @@ class GeneralBoundary(CappedBoundary):
         if not len(graph.edges):
             yield graph.packed(bits.from_masks([0], len(graph)))
         elif _needs_search(graph):
-            for words in Search(HittingSets(graph, self.max_literals), len(graph), graph.edges):
+            job = HittingSets(graph, self.max_literals)
+            for words in self._search(job, len(graph), graph.edges):
                 if len(words):
                     yield graph.packed(words)
 
@@ -73,9 +74,8 @@ class GeneralBoundary(CappedBoundary):
             return count_part(part, HittingSets(part).counting(), minimal=True, stop_above=limit)
         return sum_up_to(map(len, self._blocks(part)), limit)
 
-    def factors(self) -> list[Packed]:
-        """Lists over disjoint literals. A member is the conjunction of one from each list."""
-        return [self._gathered(part, self._blocks(part)) for part in self.parts()]
+    def _streamed_factors(self) -> list[Factor]:
+        return [Factor(part, self._blocks(part)) for part in self.parts()]
 
     def packed(self) -> Packed:
         if len(self.parts()) > 1 and self.exceeds(limits.LISTED_MEMBERS):

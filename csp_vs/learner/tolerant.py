@@ -83,14 +83,18 @@ def _frequent(problem: Problem) -> tuple[Vertices, Ints]:
 class TolerantG(CappedBoundary):
     """The members of which every generalisation covers more than N negatives."""
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, covering: Ints | None = None) -> None:
+        """With an instance, only the members that cover some filling of its missing cells."""
+        self._problem, self._covering = problem, covering
 
     @cached_property
     def rows(self) -> Rows:
         """A literal is of no use unless it rejects some negative row that its parent accepts."""
         problem, (vertices, _) = self._problem, _frequent(self._problem)
         useful = vertices.first_to_reject(problem.language, problem.negatives)
+        if self._covering is not None:
+            is_missing = self._covering[vertices.attribute] == vertices.missing
+            useful &= is_missing | ~vertices.reject(self._covering[None])[0]
         return Rows.of(problem, vertices.select(useful))
 
     @property
@@ -107,7 +111,9 @@ class TolerantG(CappedBoundary):
 
     def blocks(self) -> Iterator[Packed]:
         if self._needs_search:
-            yield from map(self.graph.packed, filter(len, self.rows.search(self._job())))
+            graph = self.graph
+            search = self._search(self._job(), len(graph), self.rows.positives, graph.edges)
+            yield from map(graph.packed, filter(len, search))
         elif self.rows.has_enough_positives:
             yield self.graph.packed(bits.from_masks([0], len(self.graph)))
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from csp_vs.model.claim import RESULT_FORMAT
 from csp_vs.model.problem import Problem
-from csp_vs.render.learned import Learned, LearnedDnf, Listing, Step
+from csp_vs.render.learned import Learned, LearnedDnf, Step
+from csp_vs.render.listing import Listing
 from csp_vs.render.members import JSON
 from csp_vs.text.messages import digits
 
@@ -42,12 +43,23 @@ def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) 
         head["note"] = "with no positive row and no schema, G covers only the values seen"
     if learned.max_literals is not None:
         head["max_literals"] = learned.max_literals
-    yield f'{{{_pairs(head | {"S": [s.to_json() for s in learned.S]})},\n "G": ['
-    listing = Listing(learned.G, limit)
+    if problem.is_tolerant:
+        head |= problem.thresholds._asdict()
+    yield f'{{{_pairs(head)},\n "S": ['
+    if isinstance(learned.S, list):
+        yield ", ".join(json.dumps(member.to_json()) for member in learned.S)
+        is_whole, stop = True, None
+    else:
+        specific = Listing(learned.S, limit)
+        yield from _items(specific.text_with_progress(JSON))
+        is_whole, stop = specific.complete, specific.stop
+    yield f'],\n {_pairs({"S_complete": is_whole})},\n "G": ['
+    listing = Listing(learned.G, limit, learned.first_of_G(limit))
     yield from _items(listing.text_with_progress(JSON))
     tail: dict[str, Any] = {"G_complete": listing.complete and not listing.omits_members()}
-    if listing.stop:
-        tail["stopped"] = str(listing.stop)
+    stop = stop or listing.stop
+    if stop:
+        tail["stopped"] = str(stop)
     if trace is not None:
         tail["trace"] = [
             {
@@ -61,8 +73,8 @@ def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) 
     if listing.only_empty:
         yield "null"
     yield f"],\n {_pairs(tail)}}}\n"
-    if listing.stop:
-        raise listing.stop
+    if stop:
+        raise stop
 
 
 def dnf_json(learned: LearnedDnf, limit: int) -> Iterator[str]:
@@ -71,7 +83,8 @@ def dnf_json(learned: LearnedDnf, limit: int) -> Iterator[str]:
         "terms": learned.terms,
         "hypothesis": None if learned.hypothesis is None else learned.hypothesis.to_json(),
         "size": None if learned.size is None else digits(learned.size),
-        "S": None if S is None else [member.to_json() for member in S],
+        "S": None if S is None else [member.to_json() for member in S[: limit or None]],
+        "S_complete": S is not None and len(S) <= (limit or len(S)),
         "G": None if G is None else [member.to_json() for member in G[: limit or None]],
         "G_complete": G is not None and len(G) <= (limit or len(G)),
     }

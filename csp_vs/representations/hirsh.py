@@ -7,7 +7,7 @@ from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.bits import Ints
-from csp_vs.space.cases import conjunctions_of
+from csp_vs.space.cases import plain_space_of
 from csp_vs.space.growing import Growing
 
 
@@ -18,7 +18,7 @@ class SpecificAndNegatives:
     unit = "S and negative rows"
 
     def __init__(self, language: Language) -> None:
-        self._space = Growing(Problem.of(language), conjunctions_of)
+        self._space = Growing(Problem.of(language), plain_space_of)
 
     def add(self, instance: Ints, positive: bool) -> None:
         self._space.add_encoded(instance, positive)

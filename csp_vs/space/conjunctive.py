@@ -5,6 +5,7 @@ Both are held as S and the negative rows, and answer without listing G (Hirsh, 1
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +17,7 @@ from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.lattice import between
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
+from csp_vs.model.tolerance import Tolerance
 from csp_vs.oracle.noise import fewest_rows_to_drop, within_errors
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints, Words
@@ -37,6 +39,17 @@ from csp_vs.space.questions import MostEven
 from csp_vs.textbook.find_s import find_s, first_collapse
 
 
+def plain(problem: Problem, job: str) -> Problem:
+    """The problem for a job that knows no thresholds, and so refuses a tolerant one.
+
+    Thresholds that equal the defaults are dropped, as they might not for other rows.
+    """
+    if problem.tolerance == Tolerance():
+        return problem
+    problem.require_plain(job)
+    return replace(problem, tolerance=Tolerance())
+
+
 class SpecificBoundary(Listed[Hypothesis]):
     """One member, or none after a collapse."""
 
@@ -55,7 +68,7 @@ class Conjunctions(Space[Hypothesis]):
     name = "conjunctions"
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem = plain(problem, "a space with one member of S")
 
     # What differs between the cases. Instances are asked about only before a collapse.
 
@@ -209,12 +222,12 @@ class Conjunctions(Space[Hypothesis]):
         return fewest_rows_to_drop(self.problem) if self.is_collapsed else []
 
     def intersection(self, other: Problem) -> Problem:
-        mine, theirs = self.problem.aligned(other)
+        mine, theirs = self.problem.aligned(plain(other, "intersection"))
         return mine.with_points(theirs.points, theirs.labels)
 
     def is_subset(self, other: Problem) -> bool:
         """That is so if the other's rows tell this space nothing new."""
-        mine, theirs = self.problem.aligned(other)
+        mine, theirs = self.problem.aligned(plain(other, "comparing spaces"))
         space = type(self)(mine)
         if space.is_collapsed:
             return True

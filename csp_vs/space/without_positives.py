@@ -12,7 +12,7 @@ from random import Random
 
 import numpy as np
 
-from csp_vs.learner.counting import Counter
+from csp_vs.learner.counting import Counter, counts_by_first_row
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.without_positives import GeneralBoundaryAboveEmpty
@@ -46,19 +46,19 @@ class WithoutPositives(Conjunctions):
     def needed_attributes(self) -> None:
         return None
 
-    def _count_covering(self, instance: Ints, negatives: Ints) -> int:
+    def _count_covering(self, instance: Ints) -> int:
         """The hypotheses that cover an instance are the space in which it is a positive row."""
-        return Counter(self.most_specific.joined(instance), negatives).total()
+        return Counter(self.most_specific.joined(instance), self.problem.negatives).total()
 
     def _count(self) -> int:
-        """All hypotheses, less those whose first negative row is each in turn."""
-        rows = np.unique(self.problem.negatives, axis=0)
-        wrong = sum(self._count_covering(row, rows[:at]) for at, row in enumerate(rows))
+        """All hypotheses, less those that cover some negative row."""
+        rows = self.problem.negatives
+        wrong = sum(counts_by_first_row(self.problem.language, rows, negatives=rows[:0]))
         return self.hypothesis_count() - wrong
 
     def _covering(self, instances: Ints) -> list[int]:
         distinct, which = np.unique(instances, axis=0, return_inverse=True)
-        counts = [self._count_covering(row, self.problem.negatives) for row in distinct]
+        counts = [self._count_covering(row) for row in distinct]
         return [counts[index] for index in which.reshape(-1).tolist()]
 
     def _labels(self, instances: Ints) -> Ints:

@@ -11,7 +11,7 @@ from csp_vs.checker.inspection import Inspection
 from csp_vs.errors import CspVsError, Undecided, Unsupported
 from csp_vs.experiments.outcome import Record, status_of
 from csp_vs.formats.reader import read
-from csp_vs.learner.general import GeneralBoundary
+from csp_vs.learner.boundary import CappedBoundary
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.solver import Solver
 from csp_vs.representations import representation_named
@@ -44,7 +44,7 @@ class Request(NamedTuple):
 
 def _listed(problem: Problem) -> int:
     G = learn(problem).G
-    return len(G.packed()) + G.is_only_empty() if isinstance(G, GeneralBoundary) else G.count()
+    return len(G.packed()) + G.is_only_empty() if isinstance(G, CappedBoundary) else G.count()
 
 
 def _verified(problem: Problem, solver: str | None = None) -> int:
@@ -93,7 +93,7 @@ def _by_representation(name: str, job: str, problem: Problem, extra: Record) -> 
     if job == "count":
         return held.count()
     G = held.G()
-    if isinstance(G, GeneralBoundary):
+    if isinstance(G, CappedBoundary):
         return len(G.packed()) + G.is_only_empty() if job == "G" else G.count()
     return sum(1 for _ in G)
 
