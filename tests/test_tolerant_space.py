@@ -110,7 +110,7 @@ def test_thresholds_that_equal_the_defaults_change_nothing(cli, write):
 
 def test_a_collapse_says_what_to_try(cli, write):
     text = cli("learn", write("a,b,class\nx,p,yes\nx,q,yes\nx,r,no\n")).out
-    for part in ("--min-positives", "--max-negatives", "csp-vs rules", "1 negative, with ⟨a = x⟩"):
+    for part in ("--min-positives", "--max-negatives", "csp-vs rules", "1 negative, with ⟨a=x⟩"):
         assert part in text
 
 

@@ -40,4 +40,5 @@ def sizes(problem: Problem, of: str | None, by: str | None, epsilon: float, delt
             raise outcome
     hypotheses = outcomes.get("hypotheses")
     examples = pac_bound(hypotheses, epsilon, delta) if isinstance(hypotheses, int) else None
-    return Sizes(outcomes, epsilon, delta, examples, by)
+    shows_S = of == "S" or problem.is_tolerant or problem.terms is not None
+    return Sizes(outcomes, epsilon, delta, examples, by, shows_S)

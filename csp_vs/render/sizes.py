@@ -29,6 +29,8 @@ class Sizes:
     examples: int | None
     #: "size" or "attribute", if G is broken down.
     by: str | None = None
+    #: The S of a plain space has one member at most, which is not worth a line of text.
+    shows_S: bool = True
 
     @property
     def is_undecided(self) -> bool:
@@ -68,7 +70,11 @@ class Sizes:
         return {**self._counts(), **by, "pac": pac, **verdict}
 
     def __repr__(self) -> str:
-        lines = [f"{_TITLES[key]}: {text or 'undecided'}" for key, text in self._counts().items()]
+        lines = [
+            f"{_TITLES[key]}: {text or 'undecided'}"
+            for key, text in self._counts().items()
+            if key != "S_size" or self.shows_S
+        ]
         if self.by:
             lines += self._breakdown_lines()
         if self.examples:
