@@ -24,6 +24,8 @@ class Induced:
     uncovered: tuple[int, ...]
     #: Whether the time ran out, so that more of it might give other rules.
     timed_out: bool = False
+    #: The columns that no rule was allowed to use, because they look like ids.
+    ids: tuple[str, ...] = ()
 
     @property
     def kinds(self) -> dict[str, str]:
@@ -55,12 +57,12 @@ class Task:
     def thresholds(self, label: int) -> Thresholds:
         return self.examples.problem_for(label, self.tolerance).thresholds
 
-    def answer(self, rules: Iterable[Rule], optimal: bool) -> Induced:
+    def answer(self, rules: Iterable[Rule], optimal: bool, timed_out: bool = False) -> Induced:
         """For rules that are members of G at the task's own thresholds."""
         model = RuleList.counted(self.examples, rules, self.default)
         by_label = {label: self.thresholds(label) for label in self.labels}
         thresholds = tuple(by_label[rule.label] for rule in model.rules)
-        return Induced(model, thresholds, optimal, self.uncovered(model.rules))
+        return Induced(model, thresholds, optimal, self.uncovered(model.rules), timed_out)
 
     def uncovered(self, rules: Iterable[Rule]) -> tuple[int, ...]:
         labels = self.examples.labels

@@ -1,0 +1,92 @@
+"""The default model: a short ordered list of rules, each a member of its class's G."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from csp_vs.errors import Undecided
+from csp_vs.induction.conditions import Conditions
+from csp_vs.induction.generalise import generalised
+from csp_vs.induction.kinds import id_columns, with_plain_kinds, with_rich_kinds
+from csp_vs.induction.lists import ListSearch
+from csp_vs.induction.task import Induced, Task
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.rules import Examples, Rule, RuleList
+from csp_vs.model.tolerance import Thresholds, Tolerance
+from csp_vs.runtime.budget import budget, seconds_left
+
+#: How wide the bound on precision is. A low one suits exact concepts, and a high one noise.
+_CAUTIONS = (0.25, 1.0)
+#: The rest of the time allowed is for turning the best list into members of G.
+_SEARCH_SHARE = 0.8
+
+
+def default_model(
+    examples: Examples,
+    only: int | None = None,
+    tolerance: Tolerance | None = None,
+    fixed_kinds: Collection[str] = (),
+    chooses_negatives: bool = False,
+) -> Induced:
+    """A model of all classes, or of `only` one against the rest.
+
+    With no tolerance, each rule has thresholds of its own: the rows that it covers. With one,
+    `chooses_negatives` says that only P was given. `fixed_kinds` names the attributes whose kind
+    must stay. When the budget runs out, the best model so far is the answer.
+    """
+    task = Task.of(with_rich_kinds(examples, fixed_kinds), only, tolerance)
+    limits_negatives = tolerance is not None and not chooses_negatives
+    ids = id_columns(task.examples, fixed_kinds)
+    table = Conditions(task.examples, sorted(set(range(len(examples.language))) - set(ids)))
+    search, timed_out = ListSearch(task, table, limits_negatives), False
+    if table:
+        try:
+            with budget(max(0, _SEARCH_SHARE * seconds_left())):
+                _run(search, task)
+        except Undecided:
+            timed_out = True
+
+    drafts = search.best.rules
+    bodies = [table.hypothesis(draft.body) for draft in drafts]
+    if not limits_negatives:
+        task = replace(task, examples=with_plain_kinds(task.examples, examples, bodies))
+    rules, thresholds = [], []
+    for draft, body in zip(drafts, bodies):
+        given = task.thresholds(draft.label)
+        rule = _in_G(task, draft.label, body, given.max_negatives if limits_negatives else None)
+        rules.append(rule)
+        least = rule.positives if tolerance is None else given.min_positives
+        thresholds.append(given if limits_negatives else Thresholds(least, rule.negatives))
+    model = RuleList.counted(task.examples, rules, task.default)
+    left_out = tuple(examples.language.names[at] for at in ids)
+    # The default class needs no rule.
+    uncovered = tuple(r for r in task.uncovered(rules) if task.examples.labels[r] != model.default)
+    return Induced(model, tuple(thresholds), False, uncovered, timed_out, left_out)
+
+
+def _run(search: ListSearch, task: Task) -> None:
+    """Rare classes first is the usual order, but some concepts are far shorter the other way."""
+    orders = [task.labels, task.labels[::-1]]
+    if task.default is not None:
+        orders = [[*task.labels, task.default]]
+    starts = []
+    for caution in _CAUTIONS:
+        for order in orders:
+            # Half of the work is kept for improving.
+            if search.has_work_left(1 / 2):
+                starts.append(search.cover(order, caution))
+    for drafts in sorted(starts, key=search.length):
+        search.improve(drafts)
+
+
+def _in_G(task: Task, label: int, body: Hypothesis, most: int | None) -> Rule:
+    """With no N given, it is what the body covers. Then generalising can only add positives."""
+    examples = task.examples
+    is_own = examples.labels == label
+    if most is None:
+        most = int(np.count_nonzero(body.coverage(examples.points) & ~is_own))
+    start = Hypothesis(examples.language, body.constraints)
+    member = generalised(start, examples.points[~is_own], most)
+    covered = member.coverage(examples.points)
+    return Rule(label, member, int((covered & is_own).sum()), int((covered & ~is_own).sum()))

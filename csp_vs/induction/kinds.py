@@ -1,0 +1,86 @@
+"""The kinds that the default model gives to columns, and the columns that it leaves out."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from csp_vs.model.attribute import Attribute
+from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.kinds import recast
+from csp_vs.model.kinds.interval import Interval
+from csp_vs.model.rules import Examples
+from csp_vs.runtime.bits import Ints
+from csp_vs.text.cells import fold
+from csp_vs.text.scales import commonest_scale
+
+#: What other programs write for a missing cell. Among numbers it can mean nothing else.
+_MISSING_MARKS = {"na", "n/a", "#n/a", "nan", "null", "none"}
+#: In fewer rows, an ordinary column may well have a different value in each.
+_ROWS_TO_SHOW_AN_ID = 20
+#: Running numbers still fill this share of their range after some rows are held out.
+_DENSITY_OF_AN_ID = 0.6
+
+
+def with_rich_kinds(examples: Examples, fixed: Collection[str]) -> Examples:
+    """Plain columns become intervals if they are ordered, and else sets."""
+    language, attributes, marks = examples.language, [], []
+    for attribute in language:
+        # With two values, one of them says all that a set or an interval could.
+        if attribute.is_plain and attribute.name not in fixed and len(attribute.values) > 2:
+            own_marks = [value for value in attribute.values if fold(value) in _MISSING_MARKS]
+            if _is_measured(attribute, own_marks):
+                values = [value for value in attribute.values if value not in own_marks]
+                attribute = Interval(attribute.name, values, declared=False)
+                marks += own_marks
+            else:
+                attribute = recast(attribute, "interval" if attribute.order else "set")
+        attributes.append(attribute)
+    missing = tuple(dict.fromkeys([*language.spelling.missing, *marks]))
+    spelling = replace(language.spelling, missing=missing)
+    return examples.over(replace(language, attributes=tuple(attributes), spelling=spelling))
+
+
+def _is_measured(attribute: Attribute, marks: list[str]) -> bool:
+    """Numbers that a file declares as a list of values are codes, and have no order."""
+    if attribute.declared:
+        return False
+    values = [value for value in attribute.values if value not in marks]
+    scale = commonest_scale(values)
+    return len(values) > 2 and all(scale.standard(value) is not None for value in values)
+
+
+def with_plain_kinds(rich: Examples, read: Examples, used: Iterable[Hypothesis]) -> Examples:
+    """A column that was made a set goes back to its own kind unless some rule needs the set."""
+    needed = {at for h in used for at, c in h.constraints.items() if c.bit_count() > 1}
+    attributes = tuple(
+        old if new.kind == "set" and at not in needed else new
+        for at, (old, new) in enumerate(zip(read.language, rich.language))
+    )
+    # A set numbers its points as the plain attribute does, so the rows stay as they are.
+    return replace(rich, language=replace(rich.language, attributes=attributes))
+
+
+def id_columns(examples: Examples, fixed: Collection[str]) -> list[int]:
+    """The columns that name rows. A rule on one would fit these rows and no others."""
+    if len(examples) < _ROWS_TO_SHOW_AN_ID or len(examples.language) == 1:
+        return []
+    found = []
+    for at, attribute in enumerate(examples.language):
+        column = examples.points[:, at]
+        present = np.unique(column[column < attribute.size])
+        if not isinstance(attribute, Interval):
+            is_id = 2 * len(present) > len(column)
+        else:
+            is_distinct = attribute.name not in fixed and len(present) == len(column)
+            is_id = is_distinct and _are_running_numbers(attribute, present)
+        if is_id:
+            found.append(at)
+    return found
+
+
+def _are_running_numbers(attribute: Interval, points: Ints) -> bool:
+    if not all(attribute.example(point).isdecimal() for point in points.tolist()):
+        return False
+    first, last = (int(attribute.example(int(point))) for point in points[[0, -1]])
+    return len(points) / (abs(last - first) + 1) >= _DENSITY_OF_AN_ID
