@@ -121,8 +121,7 @@ def _run(job: _Job) -> _Result:
 def _solve(job: _Job, part: Part, result: _Result) -> None:
     cnf = _formula_without_gc(job.encoding, part)
     proofs = job.proofs and not needs_no_proof(cnf)
-    # CaDiCaL and Glucose take far longer to start than MiniSat does to meet the empty clause.
-    with Solver(cnf.clauses, None if needs_no_proof(cnf) else job.solver, proofs) as solver:
+    with Solver(cnf.clauses, job.solver, proofs) as solver:
         if solver.solve():
             result.model = solver.true_variables()
         elif job.proofs:

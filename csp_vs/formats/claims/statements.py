@@ -13,6 +13,7 @@ _SUMMARY = re.compile(
     r"([\d,]++) rows? \([\d,]++ positive, [\d,]++ negative\), [\d,]++ attributes?"
     r"(?:, [\d,]++ missing \w++)?"
 )
+_THRESHOLDS = re.compile(r"thresholds: at least ([\d,]++) positives?, at most ([\d,]++) negatives?")
 #: These say how the result came about, and nothing about S or G.
 _REMARK = re.compile(
     r"with no positive row and no schema, G covers only the values seen"
@@ -33,6 +34,9 @@ def read_statement(text: str, line: int, language: Language) -> dict[str, str] |
         return stated
     if summary := _SUMMARY.fullmatch(text):
         return {"rows": summary[1].replace(",", "")}
+    if thresholds := _THRESHOLDS.fullmatch(text):
+        least, most = (count.replace(",", "") for count in thresholds.groups())
+        return {"min_positives": least, "max_negatives": most}
     if attributes := _ATTRIBUTES.fullmatch(text):
         return {} if _lists_attributes(attributes[1].strip(), line, language) else None
     return {} if _REMARK.fullmatch(text) else None

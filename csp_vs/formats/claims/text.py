@@ -35,7 +35,9 @@ def parse(text: str, problem: Problem) -> Draft:
     if sections.collapse_line and (not lists or has_earlier or steps):
         S, factors = Listed([]), [Listed([])]
     else:
-        final = _final_lists(lists, problem) if lists else _unlabelled(text, sections.preamble)
+        final = (
+            _final_lists(lists, problem) if lists else _unlabelled(text, sections.preamble, problem)
+        )
         # In a trace, what comes before the first label belongs to an earlier step.
         if lists and not has_earlier:
             _require_no_member(sections.preamble)
@@ -56,6 +58,11 @@ def _require_no_member(preamble: Section) -> None:
         raise InputError(preamble.doubt)
 
 
+def _has_one_S(problem: Problem) -> bool:
+    """Whether S has at most one member, as in the candidate elimination that traces come from."""
+    return problem.terms is None and not problem.is_tolerant
+
+
 def _numbers(section: Section) -> tuple[int, ...]:
     return section.label.numbers if section.label else ()
 
@@ -64,7 +71,7 @@ def _no_S() -> InputError:
     return InputError("found no S: start each boundary with a line `S:` or `G:`")
 
 
-def _unlabelled(text: str, preamble: Section) -> dict[str, Section]:
+def _unlabelled(text: str, preamble: Section, problem: Problem) -> dict[str, Section]:
     """What `print(S); print(G)` gives: two lines, of which the second is a list of hypotheses."""
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     if len(lines) != 2 or preamble.doubt or not all(line[0] in "[{(<⟨" for _, line in lines):
@@ -72,7 +79,8 @@ def _unlabelled(text: str, preamble: Section) -> dict[str, Section]:
     S, G = (
         Section(None, n, members=[m for m in preamble.members if m.line == n]) for n, _ in lines
     )
-    if len(S.members) > 1 or (G.members and GROUP.match(lines[1][1])):
+    has_too_many = len(S.members) > 1 and not problem.is_tolerant
+    if has_too_many or (G.members and GROUP.match(lines[1][1])):
         raise _no_S()
     return {"S": S, "G": G}
 
@@ -88,7 +96,7 @@ def _final_lists(lists: dict[str, list[Section]], problem: Problem) -> dict[str,
         else:
             final[name] = own[-1]
             _require_no_rival(own, problem)
-    if "G" not in lists and problem.terms is None and len(final["S"].members) > 1:
+    if "G" not in lists and _has_one_S(problem) and len(final["S"].members) > 1:
         raise InputError(
             f"line {final['S'].members[1].line}: a second member of S could be a later step,"
             " or be meant for G: give the final S alone, or add a line `G:`"
@@ -98,7 +106,7 @@ def _final_lists(lists: dict[str, list[Section]], problem: Problem) -> dict[str,
         others = [s.line for other in lists.keys() - {name} for s in lists[other]]
         series = [s.line for s in lists[name] if _numbers(s) and s.line < section.line]
         in_a_row = series and not any(series[-1] <= line <= section.line for line in others)
-        if _numbers(section) and in_a_row and len(last_steps) > 1:
+        if _numbers(section) and in_a_row and (len(last_steps) > 1 or problem.is_tolerant):
             raise InputError(
                 f"line {section.line}: numbered labels could be members or steps:"
                 f" list the final {name} alone"
@@ -144,11 +152,11 @@ def _listed(section: Section, boundary: str, problem: Problem) -> Listed:
     for written in section.members:
         check_time()
         with located(f"line {written.line}"):
-            if boundary == "G" and not section.bracketed:
+            if (boundary == "G" or problem.is_tolerant) and not section.bracketed:
                 _require_one_member(written, section, reader)
             terms = [_term(term, reader) for term in written.terms]
         members.append(terms[0] if problem.terms is None else terms)
-    if section.repeat and problem.terms is None:
+    if section.repeat and _has_one_S(problem):
         line, count = section.repeat
         if _could_be_later_step(members[:count], members[count:], boundary):
             raise InputError(
