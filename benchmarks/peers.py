@@ -1,11 +1,14 @@
-"""Other programs' Python interfaces as commands: `python peers.py NAME FILE`.
+"""Other programs' Python interfaces as commands: `python peers.py NAME FILE [OPTIONS]`.
 
 Each prints its answer, then the seconds that it took with reading included and imports not.
 """
 
 import csv
+import json
 import sys
 import time
+from collections import defaultdict
+from itertools import combinations
 
 
 def read_edges(path):
@@ -62,6 +65,58 @@ def graphillion():
     return hitting_sets
 
 
+def read_arff(path, ignored):
+    """Each row of a dense, nominal table as its items, which are numbered, and its label."""
+    with open(path) as file:
+        lines = [line.strip() for line in file if line.strip() and not line.startswith("%")]
+    start = [line.lower() for line in lines].index("@data") + 1
+    numbers = {}
+    for *cells, label in csv.reader(lines[start:], quotechar="'", skipinitialspace=True):
+        pairs = [
+            (at, cell) for at, cell in enumerate(cells, 1) if cell != "?" and at not in ignored
+        ]
+        yield [numbers.setdefault(pair, len(numbers)) for pair in pairs], label
+
+
+def pyfim():
+    """A tolerant G, by filtering the frequent generators.
+
+    Each item of a member rejects a negative row that the others accept. So a member is a
+    generator of the whole table, though perhaps not of the positive rows alone.
+    """
+    from fim import fpgrowth
+
+    def general_boundary(path, options):
+        options = json.loads(options)
+        least, most = options["min_positives"], options["max_negatives"]
+        table = list(read_arff(path, set(map(int, options.get("ignore", [])))))
+        negatives = [items for items, label in table if label != options["positive"]]
+        if len(negatives) <= most:
+            return int(len(table) - len(negatives) >= least)
+        # Sets of negative rows are the bits of integers.
+        every_row, rows_with = (1 << len(negatives)) - 1, defaultdict(int)
+        for row, items in enumerate(negatives):
+            for item in items:
+                rows_with[item] |= 1 << row
+
+        def negatives_covered(items):
+            rows = every_row
+            for item in items:
+                rows &= rows_with[item]
+            return rows.bit_count()
+
+        def is_member(items, support):
+            wrong = negatives_covered(items)
+            if wrong > most or support - wrong < least:
+                return False
+            return all(negatives_covered(x) > most for x in combinations(items, len(items) - 1))
+
+        generators = fpgrowth([items for items, _ in table], target="g", supp=-least)
+        return sum(is_member(items, support) for items, support in generators)
+
+    return general_boundary
+
+
 def textbook():
     """Candidate elimination as usually written, for a table whose first row is positive."""
 
@@ -87,7 +142,7 @@ def textbook():
 
 
 if __name__ == "__main__":
-    peers = {peer.__name__: peer for peer in (hitman, clingo, ganak, graphillion, textbook)}
+    peers = {peer.__name__: peer for peer in (hitman, clingo, ganak, graphillion, pyfim, textbook)}
     job = peers[sys.argv[1]]()
     started = time.perf_counter()
-    print(f"answer {job(sys.argv[2])}\nseconds {time.perf_counter() - started}")
+    print(f"answer {job(*sys.argv[2:])}\nseconds {time.perf_counter() - started}")

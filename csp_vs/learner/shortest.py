@@ -20,7 +20,7 @@ from csp_vs.runtime.bits import Words
 from csp_vs.runtime.budget import check_time
 
 #: Work is in words of edges passed over. All the searches together get some tenths of a second.
-_WORK = 1 << 28
+_WORK = 1 << 30
 #: Slices start short, so that small problems stay interpreted, and end at a few milliseconds.
 _FIRST_SLICE, _LONGEST_SLICE = 1 << 9, 1 << 23
 #: Sorting holds the members, so a longer listing streams in the order of the search.
@@ -65,9 +65,7 @@ def shortest_first(G: CappedBoundary, limit: int) -> Iterator[Packed]:
     try:
         _gather(G.blocks(), limit + 1, held)
         if sum(map(len, held)) > limit:
-            with suppress(_OutOfWork):
-                _add_shorter(G, limit, held)
-            held = [_shortest(G, held, limit + 1)]
+            _add_shorter(G, limit, held)
     except Undecided:
         if held:
             yield G.graph.packed(_shortest(G, held, limit))
@@ -76,17 +74,24 @@ def shortest_first(G: CappedBoundary, limit: int) -> Iterator[Packed]:
 
 
 def _add_shorter(G: CappedBoundary, limit: int, held: list[Words]) -> None:
-    """Add members of each size in turn, until none that is left out is among the shortest."""
+    """Take in members of each size in turn, and keep in `held` the `limit` + 1 shortest."""
     held[:] = [_shortest(G, held, limit + 1)]
     sizes = constraint_counts(G.graph, held[0])
     # Where all members are long, one search saves a search for each size below theirs.
-    cap = int(sizes[0]) if _has_none_within(G, int(sizes[0]) - 1) else 1
-    bounded = G.searched_by(partial(_BoundedSearch, _Allowance(_WORK)))
-    while cap < sizes[limit - 1]:
-        _gather(_of_size(bounded, cap), limit, held)
-        held[:] = [_shortest(G, held, limit + 1)]
-        sizes = constraint_counts(G.graph, held[0])
-        cap += 1
+    shortest = int(sizes[0])
+    complete_up_to = shortest - 1 if _has_none_within(G, shortest - 1) else 0
+    cap, left = complete_up_to + 1, _WORK
+    while cap < sizes[limit - 1] and left > G.graph.edges.size + _FIRST_SLICE:
+        # To rule a size out can be far harder than to find members of the next, so half is kept.
+        share = _Allowance(left // 2)
+        capped = G.at_most(cap).searched_by(partial(_BoundedSearch, share))
+        with suppress(_OutOfWork):
+            _gather(_longer_than(capped, complete_up_to), limit, held)
+            complete_up_to = cap
+        if len(held) > 1:
+            held[:] = [_shortest(G, held, limit + 1)]
+            sizes = constraint_counts(G.graph, held[0])
+        cap, left = cap + 1, left // 2 + share.work
 
 
 def _has_none_within(G: CappedBoundary, cap: int) -> bool:
@@ -100,9 +105,9 @@ def _has_none_within(G: CappedBoundary, cap: int) -> bool:
         return False
 
 
-def _of_size(G: CappedBoundary, size: int) -> Iterator[Packed]:
-    for block in G.at_most(size).blocks():
-        yield block.select(constraint_counts(G.graph, block.words) == size)
+def _longer_than(G: CappedBoundary, size: int) -> Iterator[Packed]:
+    for block in G.blocks():
+        yield block.select(constraint_counts(G.graph, block.words) > size)
 
 
 def _gather(blocks: Iterable[Packed], wanted: int, held: list[Words]) -> None:

@@ -21,7 +21,7 @@ from csp_vs.text.messages import mention
 
 BUILT_IN = ("smoke", "standard", "scaling")
 #: Names in a command that each task fills in.
-PER_TASK = ("file", "hypergraph", "dimacs", "out", "mode", "python")
+PER_TASK = ("file", "hypergraph", "dimacs", "options", "out", "mode", "python")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 

@@ -1,5 +1,6 @@
 """One contestant on one problem, in a process of its own. A task carries its files with it."""
 
+import json
 import os
 import platform
 import re
@@ -22,7 +23,17 @@ from csp_vs.experiments.outcome import START_SECONDS, Limits, Outcome, Record
 #: A mode is given up once it is this much slower than the best so far, which is more than noise.
 _SLOWER_SECONDS = 1
 #: The versions of these are recorded, as they bear on the times.
-_LIBRARIES = ("csp-vs", "numpy", "numba", "python-sat", "oxidd", "pyganak", "graphillion", "clingo")
+_LIBRARIES = (
+    "csp-vs",
+    "numpy",
+    "numba",
+    "python-sat",
+    "oxidd",
+    "pyganak",
+    "graphillion",
+    "clingo",
+    "pyfim",
+)
 
 
 class Task(NamedTuple):
@@ -38,6 +49,7 @@ class Task(NamedTuple):
 def run_task(task: Task, cancel: Event | None = None) -> Record:
     with tempfile.TemporaryDirectory() as folder:
         values = {"python": sys.executable, "out": os.path.join(folder, "out.dat")}
+        values["options"] = json.dumps(task.options, default=str)
         for placeholder, (name, content) in task.files.items():
             values[placeholder] = os.path.join(folder, name)
             Path(values[placeholder]).write_bytes(content)
