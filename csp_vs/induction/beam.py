@@ -23,7 +23,7 @@ def length_of(body: Body) -> float:
 
 
 def precision_bound(caution: float) -> Score:
-    """Wilson's lower bound on precision. It is lower for a long rule, as more of those are tried."""
+    """Wilson's lower bound on precision. It is lower for long rules, as more are tried."""
 
     def score(positives: Any, negatives: Any, length: Any) -> Any:
         z2, covered = caution * (length + 1), positives + negatives + 1e-9

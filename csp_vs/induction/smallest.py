@@ -200,13 +200,14 @@ def _undominated(members: list[_Member]) -> list[_Member]:
     # For each row, the members kept that cover it, as the bits of an integer.
     covering: dict[int, int] = {}
     for member in timed(ordered):
-        dominating = -1
-        for row in bits.elements(member.rows):
-            dominating &= covering.get(row, 0)
-            if not dominating:
-                break
-        if not dominating:
-            for row in bits.elements(member.rows):
+        rivals = (1 << len(kept)) - 1
+        # A row that one rival misses rules out all the others that miss it.
+        while rivals and (missed := member.rows & ~kept[bits.lowest(rivals)].rows):
+            rivals &= covering.get(bits.lowest(missed), 0)
+        if not rivals:
+            for row in np.flatnonzero(
+                bits.to_flags(member.rows, member.rows.bit_length())
+            ).tolist():
                 covering[row] = covering.get(row, 0) | 1 << len(kept)
             kept.append(member)
     return kept
