@@ -3,8 +3,8 @@
 Names are imported on first use, so that a short job loads only what it needs.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+# The command imports this file before it can catch Ctrl-C, so not even `typing` is loaded here.
+TYPE_CHECKING = False
 
 __version__ = "0.2.0"
 
@@ -33,7 +33,10 @@ _HOMES = {
     "oracle.disjunctions": ["DnfOracle"],
     "runtime.budget": ["budget"],
     "space.pac": ["pac_bound"],
-    "api.exports": ["draw", "export"],
+    "api.exports": ["draw"],
+    "api.exporting": ["export"],
+    "api.rules": ["rules"],
+    "api.rule_model": ["RuleModel", "load_model"],
     "api.learn": ["DnfSpace", "VersionSpace", "learn"],
     "experiments.audit": ["audit"],
     "api.check": ["check"],
@@ -49,11 +52,14 @@ def __dir__() -> list[str]:
 
 if TYPE_CHECKING:
     from csp_vs.api.check import check as check
+    from csp_vs.api.exporting import export as export
     from csp_vs.api.exports import draw as draw
-    from csp_vs.api.exports import export as export
     from csp_vs.api.learn import DnfSpace as DnfSpace
     from csp_vs.api.learn import VersionSpace as VersionSpace
     from csp_vs.api.learn import learn as learn
+    from csp_vs.api.rule_model import RuleModel as RuleModel
+    from csp_vs.api.rule_model import load_model as load_model
+    from csp_vs.api.rules import rules as rules
     from csp_vs.api.verify import verify as verify
     from csp_vs.errors import Collapsed as Collapsed
     from csp_vs.errors import CspVsError as CspVsError
@@ -81,7 +87,9 @@ if TYPE_CHECKING:
     from csp_vs.textbook.list_then_eliminate import list_then_eliminate as list_then_eliminate
 else:
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         for home, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"csp_vs.{home}"), name)

@@ -137,8 +137,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--epsilon", type=float, default=0.1, help="the PAC bound's error (default: 0.1)")
     add("--delta", type=float, default=0.05, help="the PAC bound's risk (default: 0.05)")
 
-    add = question("predict", "label instances positive, negative or unknown")
+    job = "find readable rules for any number of classes"
+    add = command("rules", "models", job, timeout=QUESTION_SECONDS)
+    add("--top", metavar="K", type=count, help="each class's K widest members of G, 0 for all")
+    add("--smallest", choices=["rules", "constraints"], help="prove a cover with the fewest")
+    add("--out", metavar="MODEL.json", help="save the model, for `predict` and `export`")
+
+    add = question("predict", "label instances by the version space, or by a saved model as DATA")
     add("instances", metavar="INSTANCES")
+    add("--out", metavar="FILE", help="with a model, write the rows and their classes as CSV")
     add("--votes", action=flag, help="count the members for and against")
     add("--reasons", action=_Either, help="default: for up to 100 instances")
     add("--errors", metavar="K", type=count, default=0, help="allow K wrong training rows")
@@ -154,9 +161,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     question("explain", "show why the space collapsed, and the fewest rows to drop")
 
-    add = command("export", "exporting", "write the problem or its boundaries for another tool")
-    add("--to", required=True, choices=["dimacs", "hypergraph", "sympy", "latex", "dot"])
-    add("--limit", metavar="N", type=count, default=1000, help="members of G (default: 1000)")
+    add = command(
+        "export", "exporting", "write a model, a problem or its boundaries for another tool"
+    )
+    add(
+        "--to",
+        required=True,
+        choices=["dimacs", "hypergraph", "sympy", "latex", "dot", "sql", "csv"],
+    )
+    add("--limit", metavar="N", type=count, help="members of G (default: 1000)")
     add("--out", metavar="FILE", help="default: standard output")
 
     add = command("draw", "exporting", "draw the lattice from G down to S")

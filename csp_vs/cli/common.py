@@ -12,6 +12,7 @@ from typing import Any, Protocol
 
 from csp_vs.cli.status import remark, until_pipe_closes
 from csp_vs.errors import InputError
+from csp_vs.formats.models.loading import is_json
 from csp_vs.formats.options import Options
 from csp_vs.formats.reader import read, read_before_instances
 from csp_vs.formats.source import Source
@@ -25,6 +26,12 @@ def reading_options(args: Namespace) -> dict[str, Any]:
 
 
 _INPUTS = ("data", "schema", "claim", "instances", "pool", "test")
+#: Endings that promise a format. Others, such as `.txt`, promise none.
+_FORMAT_SUFFIXES = {
+    *(".json", ".csv", ".tsv", ".xls", ".xlsx", ".ods", ".arff", ".parquet", ".sql", ".db"),
+    *(".tex", ".py", ".dot", ".cnf", ".svg", ".png", ".jpg", ".pdf", ".htm", ".html", ".md"),
+    *(".xml", ".yml", ".yaml", ".toml", ".pkl", ".gz", ".zip"),
+}
 
 
 def _protect(inputs: list[str], out: str) -> None:
@@ -42,16 +49,37 @@ def _protect(inputs: list[str], out: str) -> None:
             raise InputError(f"--out would overwrite {name}")
 
 
-def read_problem(args: Namespace) -> Problem:
+def open_data(args: Namespace) -> Source:
+    """DATA, read once because it may be a pipe, after `--out` is checked against every input."""
     inputs = [path for name in _INPUTS if (path := getattr(args, name, None))]
     if inputs.count("-") > 1:
         raise InputError("only one file can be standard input")
     out = getattr(args, "out", None)
     if out is not None and path_of(out).is_file():
         _protect(inputs, out)
+    return Source.open(args.data, args.encoding)
+
+
+def require_table(source: Source) -> Source:
+    if is_json(source):
+        raise InputError(
+            f"{source.name} is JSON, not a table: only `predict` and `export` take a saved model"
+        )
+    return source
+
+
+def require_suffix(out: str | None, own: str, written: str) -> None:
+    """Refuse an `--out` whose name promises a format other than the one that is written."""
+    suffix = Path(out or "").suffix.lower()
+    if suffix in _FORMAT_SUFFIXES and suffix != own:
+        raise InputError(f"--out writes {written}, not {suffix}: name the file {own}")
+
+
+def read_problem(args: Namespace, source: Source | None = None) -> Problem:
+    source = require_table(source or open_data(args))
     has_instances = any(getattr(args, name, None) for name in ("instances", "pool"))
     reader = read_before_instances if has_instances else read
-    problem = reader(args.data, **reading_options(args))
+    problem = reader(source, **reading_options(args))
     for note in origin_of(problem).notes:
         remark(note)
     return problem

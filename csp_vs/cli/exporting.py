@@ -3,20 +3,30 @@
 import sys
 from argparse import Namespace
 
-from csp_vs.api import exports
+from csp_vs.api import exporting, exports
+from csp_vs.cli import models
 from csp_vs.cli.arguments import refuse
-from csp_vs.cli.common import read_problem, unused_name
+from csp_vs.cli.common import open_data, read_problem, require_suffix, unused_name
 from csp_vs.cli.status import DONE, notice
+from csp_vs.formats.models.loading import is_json
 from csp_vs.runtime.budget import budget
 from csp_vs.runtime.files import write_text
+
+_SUFFIXES = {"dimacs": ".cnf", "hypergraph": ".dat", "sympy": ".py", "latex": ".tex"}
 
 
 def export(args: Namespace) -> int:
     refuse(args, "--json", "to export: --to chooses the format, and `learn --json` gives JSON")
     if args.to not in ("sympy", "latex"):
         refuse(args, "--limit", f"to {args.to}, which lists no boundary")
+    require_suffix(args.out, _SUFFIXES.get(args.to, f".{args.to}"), args.to)
     with budget(args.timeout, args.jobs):
-        text = exports.export(read_problem(args), args.to, args.limit)
+        source = open_data(args)
+        if is_json(source):
+            refuse(args, "--limit", "to a saved model, whose rules are all written")
+            text = models.load(args, source).export(args.to)
+        else:
+            text = exporting.export(read_problem(args, source), args.to, args.limit)
     if args.out:
         write_text(args.out, [text])
     else:

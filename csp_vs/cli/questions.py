@@ -6,17 +6,24 @@ from argparse import Namespace
 
 from csp_vs.api.learn import learn
 from csp_vs.api.predicting import gives_reasons, remarks_on
-from csp_vs.cli.common import read_problem, show
+from csp_vs.cli import models
+from csp_vs.cli.arguments import refuse
+from csp_vs.cli.common import open_data, read_problem, show
 from csp_vs.cli.interview import interview
 from csp_vs.cli.status import DONE, UNDECIDED, remark
 from csp_vs.errors import InputError
+from csp_vs.formats.models.loading import is_json
 from csp_vs.render.answers import NoQuestion, predictions_json, predictions_text
 from csp_vs.runtime.budget import budget
 
 
 def predict(args: Namespace) -> int:
     with budget(args.timeout, args.jobs):
-        space = learn(read_problem(args))
+        source = open_data(args)
+        if is_json(source):
+            return models.predict(args, source)
+        refuse(args, "--out", "to a version space: it is for the model that `rules --out` saves")
+        space = learn(read_problem(args, source))
         instances = space.read_instances(args.instances, args.encoding, args.errors)
         for message in remarks_on(instances, space.problem.language, args.reasons):
             remark(message)

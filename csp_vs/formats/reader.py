@@ -48,7 +48,15 @@ def read(data: Any, **options: Any) -> ReadProblem:
 
     The keywords are the fields of `Options`, which `docs/input.md` describes.
     """
-    return _read(data, _checked(options), has_instances=False)
+    return _read(data, _checked(options))
+
+
+def read_for_rules(data: Any, **options: Any) -> ReadProblem:
+    """As `read`, with any number of classes. They are in the problem's `TableOrigin`."""
+    checked = _checked(options)
+    if checked.terms is not None:
+        raise InputError("--terms does not apply to rules: --smallest rules finds the fewest")
+    return _read(data, checked, for_rules=True)
 
 
 def read_before_instances(data: Any, **options: Any) -> ReadProblem:
@@ -66,17 +74,20 @@ def _checked(given: dict[str, Any]) -> Options:
     return options
 
 
-def _read(data: Any, options: Options, has_instances: bool) -> ReadProblem:
+def _read(
+    data: Any, options: Options, has_instances: bool = False, for_rules: bool = False
+) -> ReadProblem:
     has_chosen_marks = options.missing is not None
-    if not isinstance(data, str | os.PathLike):
-        return with_origin(_read_memory(data, options), has_chosen_marks=has_chosen_marks)
-    source = Source.open(data, options.encoding)
+    if not isinstance(data, str | os.PathLike | Source):
+        problem = _read_memory(data, options, for_rules)
+        return with_origin(problem, has_chosen_marks=has_chosen_marks)
+    source = data if isinstance(data, Source) else Source.open(data, options.encoding)
     with located(source.name):
         name = _format_of(source, options)
         passes_encoding_on = has_instances and options.encoding is not None and not _is_text(name)
         if passes_encoding_on:
             options = replace(options, encoding=None)
-        problem = _read_file(source, name, options)
+        problem = _read_file(source, name, options, for_rules)
     first, *others = origin_of(problem).notes or ("no rows",)
     return with_origin(
         problem,
@@ -90,15 +101,15 @@ def _is_text(format_name: str) -> bool:
     return "encoding" in FORMATS[format_name].OPTIONS
 
 
-def _read_memory(data: Any, options: Options) -> Problem:
+def _read_memory(data: Any, options: Options, for_rules: bool) -> Problem:
     if options.format == "hypergraph":
         _require_only(options, frozenset({"format"}), "a list of edges")
         return hypergraph.from_edges(data, options)
     _require_only(options, TABLE_OPTIONS | {"header"}, "a table in memory")
-    return read_examples(grid_of(data), options)
+    return read_examples(grid_of(data), options, for_rules)
 
 
-def _read_file(source: Source, name: str, options: Options) -> Problem:
+def _read_file(source: Source, name: str, options: Options, for_rules: bool) -> Problem:
     _require_only(options, FORMATS[name].OPTIONS | {"format"}, f"the format {name}")
     found = FORMATS[name].read(source, options)
     if isinstance(found, Problem):
@@ -107,7 +118,7 @@ def _read_file(source: Source, name: str, options: Options) -> Problem:
         # The format's own rule takes the place of the usual `?`. The user's marks hold as well.
         options = replace(options, missing=(*(options.missing_marks or ()), *found.missing))
     try:
-        return read_examples(found, options)
+        return read_examples(found, options, for_rules)
     except InputError as error:
         is_guess = name == "delimited" and set(options.given) <= hypergraph.OPTIONS
         if is_guess and not isinstance(error, TooLarge) and found and _may_be_edges(source):

@@ -44,7 +44,7 @@ def escape(text: str) -> str:
     return _UNICODE_ONLY.sub(by_engine, printable(text).translate(_ESCAPES))
 
 
-def _pieces(member: Hypothesis | Dnf) -> list[tuple[str, int]]:
+def _pieces(member: Hypothesis | Dnf, named: bool = False) -> list[tuple[str, int]]:
     """The formula, cut wherever a line may end. Each piece comes with its rough width."""
     if isinstance(member, Dnf):
         pieces = _pieces(member.terms[0] if member.terms else member.language.empty)
@@ -54,7 +54,7 @@ def _pieces(member: Hypothesis | Dnf) -> list[tuple[str, int]]:
     if member.is_empty:
         return [(r"\emptyset", 1)]
     language, constraints = member.language, member.constraints
-    if len(language) > WIDE:
+    if named or len(language) > WIDE:
         texts = [show_named(language[at], constraint) for at, constraint in constraints.items()]
     else:
         texts = [
@@ -72,12 +72,12 @@ def _width(text: str) -> int:
     return len(text) + 10 * sum(map(len, _UNICODE_ONLY.findall(text)))
 
 
-def lines_of(member: Hypothesis | Dnf) -> list[str]:
+def lines_of(member: Hypothesis | Dnf, named: bool = False) -> list[str]:
     """A member's formula, in lines that fit the page."""
     check_time()
     lines: list[list[str]] = [[]]
     room = _LINE_CHARACTERS
-    for formula, width in _pieces(member):
+    for formula, width in _pieces(member, named):
         if lines[-1] and width > room:
             lines.append([r"\quad"])
             room = _LINE_CHARACTERS

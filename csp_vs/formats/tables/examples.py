@@ -1,10 +1,14 @@
 """From a grid to a problem: which columns are what, in the order that it is decided."""
 
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.options import Options
 from csp_vs.formats.tables import layout
+from csp_vs.formats.tables.classes import all_classes, two_classes
 from csp_vs.formats.tables.columns import Columns
 from csp_vs.formats.tables.domains import (
     decimal_advice,
@@ -14,15 +18,27 @@ from csp_vs.formats.tables.domains import (
 )
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.formats.tables.header import find_columns
-from csp_vs.formats.tables.ids import is_id
+from csp_vs.formats.tables.ids import is_id, is_named_id
 from csp_vs.formats.tables.labels import positive_rows, require_labels
+from csp_vs.formats.tables.table_origin import TableOrigin
 from csp_vs.formats.tables.target import find_target, target_advice
-from csp_vs.model.origin import with_origin
+from csp_vs.model.language import Language
+from csp_vs.model.origin import ReadProblem
 from csp_vs.model.problem import Problem
-from csp_vs.runtime.bits import Bools
+from csp_vs.runtime.bits import Bools, Ints
+from csp_vs.text.cells import fold
+from csp_vs.text.numbers import parse_number
 
 
-def read_examples(grid: Grid, options: Options) -> Problem:
+class _Labels(NamedTuple):
+    is_positive: Bools
+    classes: tuple[str, ...]
+    note: str
+    row_classes: Ints | None = None
+
+
+def read_examples(grid: Grid, options: Options, for_rules: bool = False) -> Problem:
+    """For rules, every class is read unless `--positive` names one, and every row is positive."""
     if options.id_column is not None:
         grid = replace(grid, has_id=options.id_column)
     grid = layout.trimmed(grid)
@@ -30,20 +46,32 @@ def read_examples(grid: Grid, options: Options) -> Problem:
         return _without_table(options)
     columns, header_notes = find_columns(grid, options)
     target = find_target(columns)
-    labels, label_note = _read_labels(columns, target)
+    labels = _read_labels(columns, target, every_class=for_rules and options.positive is None)
     used = layout.used_columns(columns.names, columns.body)
-    attributes, id_notes = _attribute_columns(columns, used, target, int(labels.sum()))
+    attributes, id_notes = _attribute_columns(columns, used, target, int(labels.is_positive.sum()))
+    if for_rules:
+        for at in _later_ids(columns, attributes):
+            attributes.remove(at)
+            id_notes.append(f"column {at + 1} is an id")
 
     columns = _with_every_name(columns, attributes, target)
     language, points, spelling_notes = encode_columns(columns, attributes)
     require_kind(language, options)
     names = dict(enumerate(columns.names)) | dict(zip(attributes, language.names))
-    notes = [*grid.notes, *header_notes, *id_notes, label_note, *spelling_notes]
-    return with_origin(
-        Problem(language, points, labels, options.terms, options.tolerance),
+    notes = [*grid.notes, *header_notes, *id_notes, labels.note, *spelling_notes]
+    origin = TableOrigin(
         target=names[target],
         columns=tuple(names[at] for at in used),
         notes=(", ".join(notes), *decimal_advice(language)),
+        classes=labels.classes,
+        row_classes=labels.row_classes,
+        spellings=_other_spellings(columns, attributes, language),
+        has_decimal_commas=any("," in x and parse_number(x) is not None for x in grid.texts),
+        fixed_kinds=_fixed_kinds(language, options),
+        has_max_negatives=options.max_negatives is not None,
+    )
+    return ReadProblem(
+        language, points, labels.is_positive, options.terms, options.tolerance, origin
     )
 
 
@@ -64,12 +92,16 @@ def _without_table(options: Options) -> Problem:
     return problem
 
 
-def _read_labels(columns: Columns, target: int) -> tuple[Bools, str]:
+def _read_labels(columns: Columns, target: int, every_class: bool) -> _Labels:
     if len(columns.names) == 1:
         raise InputError("there is no attribute beside the label (is the --separator right?)")
     try:
         require_labels(columns, target)
-        return positive_rows(columns, target)
+        if every_class:
+            classes, row_classes, note = all_classes(columns, target)
+            return _Labels(np.ones(len(row_classes), np.bool_), classes, note, row_classes)
+        is_positive, note = positive_rows(columns, target)
+        return _Labels(is_positive, two_classes(columns, target, is_positive), note)
     except InputError as error:
         raise InputError(f"{error}{target_advice(columns, target)}") from None
 
@@ -90,6 +122,35 @@ def _attribute_columns(
     if not attributes:
         raise InputError("no attribute is left beside the label, the id and the ignored columns")
     return attributes, notes
+
+
+def _later_ids(columns: Columns, attributes: list[int]) -> list[int]:
+    """Ids past the first column. In a table sorted by class, a range of ids would fit perfectly."""
+    if columns.options.id_column is False:
+        return []
+    declared = set(map(fold, [*columns.options.declared.attributes, *columns.body.declared]))
+    undeclared = (at for at in attributes if fold(columns.names[at]) not in declared)
+    ids = [at for at in undeclared if is_named_id(columns, at)]
+    return ids if len(ids) < len(attributes) else []
+
+
+def _fixed_kinds(language: Language, options: Options) -> frozenset[str]:
+    if options.kind is not None:
+        return frozenset(language.names)
+    stated = set(map(fold, options.declared.attributes)) if options.declared.states_kinds else set()
+    return frozenset(name for name in language.names if fold(name) in stated)
+
+
+def _other_spellings(
+    columns: Columns, attributes: list[int], language: Language
+) -> dict[str, tuple[str, ...]]:
+    spellings = {}
+    for at, attribute in zip(attributes, language):
+        if not attribute.on_scale:
+            others = set(columns.values(at)).difference(attribute.values)
+            if others:
+                spellings[attribute.name] = tuple(sorted(others))
+    return spellings
 
 
 def _with_every_name(columns: Columns, attributes: list[int], target: int) -> Columns:

@@ -31,9 +31,8 @@ def is_id(columns: Columns, attributes: list[int], positives: int) -> bool:
         return len(attributes) > len(declared) and layout.counts_up(body, column)
     if not any(columns.names) or has_default_names(body):
         return not orders_numbers(options) and layout.looks_like_id(body, column)
-    # Two cells often differ by chance, so it takes three to show that each row has its own.
-    if _SAYS_ID.fullmatch(name) and len(body) > 2:
-        return len(columns.values(column)) == len(body)
+    if is_named_id(columns, column):
+        return True
     if _is_id_name(name, options):
         return layout.counts_up(body, column)
     if orders_numbers(options) or not layout.looks_like_id(body, column):
@@ -44,6 +43,14 @@ def is_id(columns: Columns, attributes: list[int], positives: int) -> bool:
             " attribute, and S and G depend on it. Say which with --id-column or --no-id-column"
         )
     return True
+
+
+def is_named_id(columns: Columns, column: int) -> bool:
+    """Whether the column's name says that it is an id, and each row has a cell of its own."""
+    # Two cells often differ by chance, so it takes three to show that.
+    rows = len(columns.body)
+    says_id = _SAYS_ID.fullmatch(columns.names[column]) is not None
+    return says_id and rows > 2 and len(columns.values(column)) == rows
 
 
 def _is_id_name(name: str, options: Options) -> bool:

@@ -28,6 +28,8 @@ class Instances:
     grid: Grid
     #: The attributes that have no column. Their cells count as missing.
     absent: tuple[int, ...] = ()
+    #: The rows with all of their columns. One that has no name and is no attribute has "".
+    table: Grid | None = None
 
     def cells(self, row: int) -> dict[str, str]:
         return dict(zip(self.grid.names or [], self.grid.row(row)))
@@ -56,7 +58,11 @@ def match_instances(grid: Grid, problem: Problem, needed: Collection[int] | None
         lengths=np.full(len(body), len(columns)),
         names=[language.names[at] for at in columns],
     )
-    return Instances(points, own, tuple(at for at in range(len(language)) if at not in columns))
+    absent = tuple(at for at in range(len(language)) if at not in columns)
+    if not any(names):
+        matched = {column: language.names[at] for at, column in columns.items()}
+        names = [matched.get(column, "") for column in range(body.width)]
+    return Instances(points, own, absent, replace(body, names=names))
 
 
 def _by_name(names: list[str], problem: Problem, needed: Collection[int]) -> dict[int, int]:
@@ -88,6 +94,9 @@ def _by_position(body: Grid, problem: Problem) -> list[int]:
 
     def known_cells(columns: list[int]) -> int:
         pairs = list(zip(columns, problem.language))
+        if not len(problem):
+            # Without examples, as in a saved model, no number is more familiar than another.
+            return sum(is_known(row[at], a) for row in rows for at, a in pairs)
         return sum(fold(row[at]) in a.spellings for row in rows for at, a in pairs)
 
     for present in (list(range(body.width)), layout.used_columns([""] * body.width, body)):

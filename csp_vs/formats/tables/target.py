@@ -76,8 +76,12 @@ def _can_be_label(columns: Columns, at: int) -> bool:
     values, positive = columns.values(at), columns.options.positive
     if positive is not None:
         return fold(cell_text(positive)) in map(fold, values)
-    # Classes come again, so a column of many values needs two rows for each on average.
-    return len(values) <= max(_FEW_CLASSES, len(columns.body) // 2)
+    return has_few_values(columns, at)
+
+
+def has_few_values(columns: Columns, at: int) -> bool:
+    """Classes come again, so a column of many values needs two rows for each on average."""
+    return len(columns.values(at)) <= max(_FEW_CLASSES, len(columns.body) // 2)
 
 
 def _shares_its_values(columns: Columns, column: int) -> bool:

@@ -1,27 +1,26 @@
-"""A scikit-learn classifier around a version space. It needs the extra `sklearn`."""
+"""A scikit-learn classifier around a version space."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import unique_labels
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from csp_vs.api.learn import VersionSpace
 from csp_vs.errors import Collapsed, InputError
 from csp_vs.formats.reader import read
-from csp_vs.formats.tables.frames import grid_of
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.formats.tables.labels import known_positive
 from csp_vs.model.attribute import Attribute
 from csp_vs.render.answers import Prediction
+from csp_vs.sklearn.tables import TableClassifier
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.messages import listing
 
 
-class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class VersionSpaceClassifier(TableClassifier):
     """Two classes, told apart by a vote of all consistent conjunctions.
 
     `positive` is the class that the conjunctions describe. By default it is the positive one
@@ -43,7 +42,6 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
-        tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -95,26 +93,6 @@ class VersionSpaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             if word is None
             else next((c for c in classes if fold(cell_text(c)) == word), None)
         )
-
-    def _names(self) -> list[str]:
-        numbered = [f"x{at}" for at in range(self.n_features_in_)]
-        return list(map(cell_text, getattr(self, "feature_names_in_", numbered)))
-
-    def _grid(self, X: Any, reset: bool) -> Grid:
-        """The cells as `read` takes them. An array of one type would turn True into 1."""
-        is_table = hasattr(X, "columns") or isinstance(X, list | tuple)
-        if not is_table:
-            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        grid = grid_of(X)
-        if grid.names and not hasattr(X, "columns"):
-            raise InputError("X needs its cells in column order: make a DataFrame of the dicts")
-        if not grid.cells.size:
-            raise InputError("X needs at least one row and one column")
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        names = self._names()
-        pairs = zip(names, grid.names or [])
-        declared = {name: grid.declared[own] for name, own in pairs if own in grid.declared}
-        return replace(grid, names=names, declared=declared)
 
     def classify(self, X: Any) -> Any:
         """The three-valued answer: "positive", "negative" or "unknown" for each row."""

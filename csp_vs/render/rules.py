@@ -1,0 +1,112 @@
+"""A model as text, and the classes that it gives."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from csp_vs.model.rule_search import RuleSearch
+from csp_vs.model.rules import RuleList
+from csp_vs.text.messages import counted, quote
+
+#: More row numbers or names than this are counted and not listed.
+_MOST_LISTED = 10
+#: Counts line up after rules of up to this many characters. A longer one stands out alone.
+_ALIGNED_WIDTH = 60
+
+
+class RulePrediction(NamedTuple):
+    label: str
+    #: The number, from 1, of the rule that gave the label. None is the default.
+    rule: int | None
+
+
+def model_text(model: RuleList, search: RuleSearch, target: str) -> Iterator[str]:
+    constraints = sum(len(rule.hypothesis.constraints) for rule in model.rules)
+    sizes = f"{counted(len(model.rules), 'rule')} with {counted(constraints, 'constraint')}"
+    yield f"{sizes} for {quote(target)}: {_standing(search)}\n"
+    yield from _rule_lines(model)
+    labels = [*(rule.label for rule in model.rules), model.default]
+    right = int(model.decided[range(len(labels)), labels].sum())
+    yield f"right on {right:,} of {counted(int(model.decided.sum()), 'training row')}\n"
+    if search.uncovered:
+        rows = _listed([str(row) for row in search.uncovered])
+        yield f"{counted(len(search.uncovered), 'row')} left uncovered: {rows}\n"
+    if model.rules:
+        yield f"kinds: {_kinds(model)}\n"
+        yield f"thresholds: {_thresholds(search)}\n"
+
+
+def _standing(search: RuleSearch) -> str:
+    if search.goal.startswith("smallest"):
+        fewest = search.goal.replace("smallest", "the fewest")
+        if search.optimal:
+            return f"{fewest} possible (proved)"
+        return f"{fewest} found in time (not proved)"
+    standing = {
+        "accuracy": "chosen for accuracy (not proved smallest)",
+        "top": "the members of G that cover most positives",
+        "terms": "the terms of a consistent DNF",
+    }[search.goal]
+    return f"{standing}, the best found in time" if search.timed_out else standing
+
+
+def _rule_lines(model: RuleList) -> Iterator[str]:
+    digits, classes = len(str(len(model.rules))), list(map(quote, model.classes))
+    starts = [
+        f"{number:{digits}}. {rule.hypothesis.show(named=True)} → {classes[rule.label]}"
+        for number, rule in enumerate(model.rules, 1)
+    ]
+    width = max((len(start) for start in starts if len(start) <= _ALIGNED_WIDTH), default=0)
+    for start, rule in zip(starts, model.rules):
+        yield f"  {start:{width}}  {_coverage(rule.positives, rule.negatives)}\n"
+    default = f"otherwise → {classes[model.default]}"
+    yield f"  {default:{width}}  {_coverage(*default_coverage(model))}\n"
+
+
+def default_coverage(model: RuleList) -> tuple[int, int]:
+    """Of the training rows that no rule covers, those of the default class and the rest."""
+    own = int(model.decided[-1, model.default])
+    return own, int(model.decided[-1].sum()) - own
+
+
+def _coverage(positives: int, negatives: int) -> str:
+    return f"({positives:,} positive, {negatives:,} negative)"
+
+
+def _kinds(model: RuleList) -> str:
+    names: dict[str, list[str]] = {}
+    for at in sorted({at for rule in model.rules for at in rule.hypothesis.constraints}):
+        names.setdefault(model.language[at].kind, []).append(quote(model.language[at].name))
+    if len(names) == 1:
+        return next(iter(names))
+    return "; ".join(f"{kind} for {_listed(own)}" for kind, own in names.items()) or "none"
+
+
+def _thresholds(search: RuleSearch) -> str:
+    least, most = zip(*search.thresholds)
+    return (
+        f"a rule covers at least {_span(least, 'positive')} and at most {_span(most, 'negative')}"
+    )
+
+
+def _span(counts: Sequence[int], noun: str) -> str:
+    highest = counted(max(counts), noun)
+    return highest if min(counts) == max(counts) else f"{min(counts):,} to {highest}"
+
+
+def _listed(texts: Sequence[str]) -> str:
+    more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
+    return ", ".join(texts[:_MOST_LISTED]) + more
+
+
+def predictions_text(predictions: Sequence[RulePrediction]) -> str:
+    lines = {
+        each: f"{quote(each.label)}  {'default' if each.rule is None else f'rule {each.rule}'}\n"
+        for each in set(predictions)
+    }
+    return "".join(map(lines.__getitem__, predictions))
+
+
+def predictions_json(predictions: Sequence[RulePrediction]) -> str:
+    texts = {each: json.dumps(each._asdict()) for each in set(predictions)}
+    return f'{{"predictions": [{", ".join(map(texts.__getitem__, predictions))}]}}\n'
