@@ -18,6 +18,7 @@ _THRESHOLDS = re.compile(r"thresholds: at least ([\d,]++) positives?, at most ([
 _REMARK = re.compile(
     r"with no positive row and no schema, G covers only the values seen"
     r"|fewest terms: \d++(?: \(\d++ proved too few\))?|repair dropped [\d,]++ rows?[:\d, ]*+"
+    r"|Find-S covers every positive, and [\d,]++ negatives?, with (?:⟨.*⟩|∅)"
 )
 _ATTRIBUTES = re.compile(r"(?i)(?:attributes|columns|features) *+[:=](.*)")
 #: The size that a label gives its list, as in `G (2 members):`.
