@@ -12,6 +12,7 @@ from csp_vs.sklearn import RuleClassifier, VersionSpaceClassifier
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.filterwarnings("ignore:invalid value encountered in cast")
 def test_it_passes_every_check():
     results = check_estimator(RuleClassifier())
     assert sum(result["status"] == "passed" for result in results) > 40

@@ -58,19 +58,16 @@ def _rule_lines(model: RuleList) -> Iterator[str]:
     ]
     width = max((len(start) for start in starts if len(start) <= _ALIGNED_WIDTH), default=0)
     for start, rule in zip(starts, model.rules):
-        yield f"  {start:{width}}  {_coverage(rule.positives, rule.negatives)}\n"
+        yield f"  {start:{width}}  ({rule.positives:,} positive, {rule.negatives:,} negative)\n"
     default = f"otherwise → {classes[model.default]}"
-    yield f"  {default:{width}}  {_coverage(*default_coverage(model))}\n"
+    right, wrong = default_coverage(model)
+    yield f"  {default:{width}}  ({right:,} right, {wrong:,} wrong)\n"
 
 
 def default_coverage(model: RuleList) -> tuple[int, int]:
     """Of the training rows that no rule covers, those of the default class and the rest."""
     own = int(model.decided[-1, model.default])
     return own, int(model.decided[-1].sum()) - own
-
-
-def _coverage(positives: int, negatives: int) -> str:
-    return f"({positives:,} positive, {negatives:,} negative)"
 
 
 def _kinds(model: RuleList) -> str:
