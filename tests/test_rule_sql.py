@@ -19,6 +19,11 @@ from csp_vs.model.tolerance import Thresholds
 COLUMNS = {
     "it's": ("value", ["red", "RED", "dark  blue", "dark blue", "o'er", 'a"b'], ["Red.", "new"]),
     'a "set"': ("set", ["été", "Été", "x');--", "100%", "cell"], ["ÉTÉ", " cell ", "other"]),
+    "twins": (
+        {"kind": "set", "values": ["Bold", "bold", "thin"]},
+        ["Bold", "bold"],
+        ["THIN", "BOLD"],
+    ),
     "code": ("set", ["1", "2.5", "007", "3.0", "1e3"], ["1.0", "3", "4"]),
     "cell": ("interval", ["-3", "0.1", "9", "10", "1e20"], ["9.0", "+9.5", "-1e3", "0.10", "100"]),
     "clock": (

@@ -138,7 +138,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--delta", type=float, default=0.05, help="the PAC bound's risk (default: 0.05)")
 
     job = "find readable rules for any number of classes"
-    add = command("rules", "models", job, timeout=QUESTION_SECONDS)
+    add = command("rules", "models", job, per=", in place of the 60 s of --smallest")
     add("--top", metavar="K", type=count, help="each class's K widest members of G, 0 for all")
     add("--smallest", choices=["rules", "constraints"], help="prove a cover with the fewest")
     add("--out", metavar="MODEL.json", help="save the model, for `predict` and `export`")

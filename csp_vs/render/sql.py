@@ -14,7 +14,7 @@ from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.kinds.interval import Interval
 from csp_vs.render import sql_times
 from csp_vs.runtime.budget import timed
-from csp_vs.text.cells import normal_form
+from csp_vs.text.cells import fold, normal_form
 from csp_vs.text.messages import mention
 from csp_vs.text.numbers import parse_number
 from csp_vs.text.spelling import Spelling
@@ -77,15 +77,8 @@ def _value_test(attribute: Attribute, constraint: int, cells: Cells) -> str:
     is_negated = bool(constraint >> len(attribute.values))
     listed = attribute.every_point ^ constraint if is_negated else constraint
     texts = _texts_on(listed, attribute, cells)
-    has_twins = len(attribute.spellings) < len(attribute.values)
-    has_case = any(text.lower() != text.upper() for text in texts)
-    if has_case and cells.spelling.case != "sensitive" and not has_twins:
-        test = f"LOWER(TRIM({column})) IN {_list(map(_ascii_lower, texts))}"
-    else:
-        test = f"TRIM({column}) IN {_list(texts)}"
-    stored = _stored_as_numbers(column, texts, attribute)
-    if stored:
-        test = f"({' OR '.join([test, *stored])})"
+    ways = [*_as_text(column, texts, attribute, cells), *_as_numbers(column, texts, attribute)]
+    test = ways[0] if len(ways) == 1 else f"({' OR '.join(ways) or '1 = 0'})"
     if is_negated:
         return f"{_is_present(column, cells)} AND NOT {test}"
     marks = {mark.lower() for mark in cells.spelling.missing}
@@ -114,7 +107,20 @@ def _texts_on(points: int, attribute: Attribute, cells: Cells) -> list[str]:
     return list(filter(is_on_points, dict.fromkeys(candidates)))
 
 
-def _stored_as_numbers(column: str, texts: list[str], attribute: Attribute) -> list[str]:
+def _as_text(column: str, texts: list[str], attribute: Attribute, cells: Cells) -> list[str]:
+    """Case is ignored unless the user, or a domain with both `Aa` and `aa`, says that it counts."""
+    ignores_case = cells.spelling.case != "sensitive" and any(x.lower() != x.upper() for x in texts)
+    in_any_case, exact = [], []
+    for text in texts:
+        if ignores_case and len(attribute.spellings.get(fold(text), ())) == 1:
+            in_any_case.append(_ascii_lower(text))
+        else:
+            exact.append(text)
+    lists = {f"LOWER(TRIM({column}))": in_any_case, f"TRIM({column})": exact}
+    return [f"{cell} IN {_list(listed)}" for cell, listed in lists.items() if listed]
+
+
+def _as_numbers(column: str, texts: list[str], attribute: Attribute) -> list[str]:
     """Tests for values whose spelling a numeric column loses, such as `007` or `True`."""
     tests = []
     # Compared with a bare column, a text is converted just as the column's own cells were.

@@ -44,9 +44,11 @@ def read_model(source: Source) -> SavedModel:
 
 
 def model_from_json(data: object) -> SavedModel:
-    """A result of `learn --terms` holds its DNF as a model, under the key `model`."""
     if isinstance(data, Mapping) and "G" in data and "rules" not in data:
-        data = _model_in_result(data)
+        raise InputError(
+            "this holds S and G, and is not a model: `rules --out` saves one, and"
+            " `export DATA --terms K` writes a DNF"
+        )
     if not isinstance(data, Mapping) or not {"format", "rules"} <= data.keys():
         raise InputError("this JSON is not a csp-vs model, which has `format` and `rules`")
     version = data["format"]
@@ -56,19 +58,6 @@ def model_from_json(data: object) -> SavedModel:
         raise InputError(f"this is not a csp-vs model: its format is {mention(version)}")
     with located("the model is damaged"):
         return _model(data)
-
-
-def _model_in_result(result: Mapping[str, Any]) -> object:
-    if result.get("model") is not None:
-        return result["model"]
-    if "terms" not in result:
-        raise InputError("this holds S and G, and is not a model: `rules --out` saves one")
-    if result.get("hypothesis") is None:
-        raise InputError("this result holds no DNF, as none fits its rows")
-    raise InputError(
-        "this result does not say what kinds and labels its DNF has:"
-        " save it again with `learn --terms K --out`, or use `export DATA --terms K`"
-    )
 
 
 def _model(data: Mapping[str, Any]) -> SavedModel:
