@@ -225,6 +225,12 @@ def test_an_edited_threshold_fails(certificate, key, value, in_the_claim_too):
     assert csp_vs.check(certificate).verdict == "refuted"
 
 
+@pytest.mark.parametrize("change", [{"min_positives": 0}, {"max_negatives": -1}])
+def test_a_threshold_out_of_range_is_blamed_on_the_problem(certificate, change):
+    edit(certificate / "problem.json", lambda x: x | {"thresholds": x["thresholds"] | change})
+    assert "problem.json: the thresholds must be" in csp_vs.check(certificate).reason
+
+
 @pytest.mark.parametrize("side", "SG")
 def test_a_certificate_with_a_member_dropped_fails(certificate, side):
     edit(certificate / "claim.json", lambda claim: claim | {side: claim[side][1:]})
