@@ -1,7 +1,12 @@
 """The compiled paths at word boundaries, at depth, and on several cores."""
 
+import os
+import platform
+import subprocess
+import sys
 from itertools import islice
 from math import prod
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -12,6 +17,7 @@ import csp_vs
 from csp_vs.experiments import generators
 from csp_vs.learner import counting, redundant_rows
 from csp_vs.learner.kernels import search
+from csp_vs.runtime import kernel
 
 
 def vertex_sets(G):
@@ -30,10 +36,12 @@ def hitting_set_count(edges, vertices):
     return sum(sign * 2 ** (vertices - len(union)) for union, sign in unions)
 
 
-@pytest.mark.parametrize("width", [63, 64, 65, 128, 129, 400])
+@pytest.mark.parametrize("width", [31, 32, 33, 63, 64, 65, 128, 129, 400])
 def test_word_boundaries(width, hypergraph, both_ways):
     random = Random(width)
-    corners = [v for v in (1, 62, 63, 64, 65, 66, 127, 128, 129, width) if v <= width]
+    corners = [
+        v for v in (1, 30, 31, 32, 33, 62, 63, 64, 65, 66, 127, 128, 129, width) if v <= width
+    ]
     edges = [{*random.sample(corners, 2), random.randint(1, width)} for _ in range(7)]
     # One more edge brings every other vertex into play.
     edges.append(set(range(1, width + 1)) - set().union(*edges) | {width})
@@ -49,6 +57,19 @@ def test_word_boundaries(width, hypergraph, both_ways):
     assert csp_vs.verify(problem).verdict == "verified"
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names a processor of x86")
+@pytest.mark.parametrize(
+    ("processor", "features"), [("generic", ""), ("haswell", "+avx2,+bmi,+bmi2,+popcnt")]
+)
+def test_machine_code_for_older_processors(processor, features):
+    settings = os.environ | {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": features}
+    chosen = "compiled and word_boundaries and not 400 or operations and not 4200"
+    files = [__file__, str(Path(__file__).with_name("test_edge_lists.py"))]
+    words = [sys.executable, "-m", "pytest", "-q", "-k", chosen, *files]
+    result = subprocess.run(words, env=settings, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
 def test_sparse_problems_with_many_forced_vertices(hypergraph, both_ways, monkeypatch):
     monkeypatch.setattr(search, "_FIRST_SLICE", 10)
     random = Random(1)
@@ -56,6 +77,15 @@ def test_sparse_problems_with_many_forced_vertices(hypergraph, both_ways, monkey
         edges = [random.sample(range(1, 15), random.choice([2, 2, 3])) for _ in range(40)]
         found = vertex_sets(csp_vs.learn(csp_vs.read(hypergraph(edges))).G)
         assert sorted(map(sorted, found)) == sorted(map(sorted, minimal_hitting_sets(edges)))
+
+
+def test_searches_on_sets_that_lie_on_the_heap(write, monkeypatch):
+    problem = generated(generators.random(6, 30, 7, "interval", seed=3), write)
+    expected = csp_vs.learn(problem).G.to_array()
+    monkeypatch.setattr(kernel, "ALLOWANCE", -1)
+    monkeypatch.setattr(search, "width_of", lambda words: words)
+    monkeypatch.setattr(search, "WORDS_IN_A_SLOT", 0)
+    assert np.array_equal(csp_vs.learn(problem).G.to_array(), expected)
 
 
 def test_thousands_of_constraints_in_one_member(hypergraph):
@@ -93,7 +123,7 @@ def test_cuts_and_cores_never_change_the_result(kind, write, monkeypatch):
 
 
 def test_a_search_that_runs_out_of_stack_is_run_again(write, monkeypatch, both_ways):
-    problem = generated(generators.random(14, 60, seed=1), write)
+    problem = generated(generators.sparse(16, 40, 3, seed=1), write)
     expected = csp_vs.learn(problem).G.to_array(), csp_vs.learn(problem).count()
     honest, stops = search.Call.__call__, []
 

@@ -1,33 +1,30 @@
 """Sets of vertices as values, with the operators `&`, `|` and `~`.
 
-Interpreted, a set is a Python integer. Compiled, it is a vector register or a few, and past
-1,024 vertices an array. `&=` and `|=` would change such an array in place, so kernels avoid them.
+Interpreted, a set is a Python integer. Compiled, it is a vector, which for up to 512 vertices is
+one register. Past 4,096 vertices it lies on the heap.
 """
-
-from collections.abc import Sized
 
 import numpy as np
 
 from csp_vs.runtime.bits import Words
 
 VertexSet = int
-#: Something as long as a set has words. Its type tells the compiler which form of set to use.
-Width = Sized
+#: A tuple as long as a set has words, since the compiler sees a tuple's length, or their number.
+Width = tuple[int, ...] | int
 
-#: Longer vectors no longer fit the registers, and are slow to compile.
-_MOST_VECTOR_WORDS = 16
+#: Longer vectors are slow to compile.
+_MOST_VECTOR_WORDS = 64
 
 
 def width_of(words: int) -> Width:
-    """Rounded up to a power of two, so that few versions of a kernel are ever compiled."""
-    if words > _MOST_VECTOR_WORDS:
-        return np.empty(words, np.int8)
-    return (0,) * (1 << (words - 1).bit_length())
+    """For the number of words that `padded` gives."""
+    return (0,) * words if words <= _MOST_VECTOR_WORDS else words
 
 
 def padded(rows: Words) -> Words:
-    """The same sets, each with as many words as its width."""
-    spare = len(width_of(rows.shape[1])) - rows.shape[1]
+    """The same sets in a power of two of words, so that few versions of a kernel are compiled."""
+    words = rows.shape[1]
+    spare = (1 << (words - 1).bit_length()) - words if words <= _MOST_VECTOR_WORDS else 0
     return np.pad(rows, ((0, 0), (0, spare))) if spare else np.ascontiguousarray(rows)
 
 

@@ -32,7 +32,7 @@ class HittingSets:
     kernel = MINIMAL_HITTING_SETS
 
     def __init__(self, graph: Hypergraph, max_size: int | None = None) -> None:
-        self._shape = ShapeArrays.of(graph.parent, graph.attribute, max_size)
+        self._shape = ShapeArrays.of(graph, max_size)
         self._vertices, self._words = len(graph), graph.edges.shape[1]
         #: Makes the arguments that a subclass adds, afresh for each call.
         self._more: Callable[[], tuple[Any, ...]] = tuple
@@ -95,7 +95,7 @@ class Tally:
     kernel = tally.ALL_HITTING_SETS
 
     def __init__(self, graph: Hypergraph) -> None:
-        self._shape = ShapeArrays.of(graph.parent, graph.attribute)
+        self._shape = ShapeArrays.of(graph)
         lengths = _chain_lengths(graph)
         is_long = lengths > 1
         group = np.repeat(np.where(is_long, np.cumsum(is_long), 0), lengths)

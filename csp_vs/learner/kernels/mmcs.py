@@ -82,7 +82,7 @@ def _visit(tree: Tree, state: State, depth: int, found: int) -> int:
         return report(state.output, found, tree.chosen[depth])
     candidates, in_all = tree.candidates[depth], state.in_all_unhit[depth]
     if shape.is_capped:
-        candidates = within_cap(tree, shape, depth, unhit, 0)
+        candidates = within_cap(tree, shape, depth, unhit, 0, in_all)
 
     # A candidate in every unhit edge completes a set, unless its parent would do as well.
     last = candidates & loosest(tree.width, shape, in_all & shape.everything)
@@ -124,7 +124,7 @@ def _descend(tree: Tree, state: State, depth: int, vertex: int) -> bool:
     candidates = candidates & rest.union
     if shape.has_chains:
         candidates = candidates & first_to_hit(tree, shape, child)
-    is_complete, target = rest.length == 0, child + 1
+    target = child + 1
 
     # A forced vertex needs no list: the edge that forced it is critical for good.
     if is_empty(state.forced[depth]):
@@ -135,15 +135,15 @@ def _descend(tree: Tree, state: State, depth: int, vertex: int) -> bool:
 
     # Earlier vertices lose the critical edges that the new one hits.
     for source in range(unhit + 1, child):
-        if is_empty(candidates) and not is_complete:
+        # An edge with no candidate is critical for good, so its list can go. Among long edges
+        # that is too rare to be worth the look.
+        if shape.is_sparse and count_missing(lists, source, picked | candidates) > 0:
+            continue
+        critical = keep_missing(lists, source, target, picked)
+        if critical.length == 0:
             return False
-        # An edge with no candidate is critical for good, so its list can go.
-        if count_missing(lists, source, picked | candidates) == 0:
-            critical = keep_missing(lists, source, target, picked)
-            if critical.length == 0:
-                return False
-            candidates, target = candidates & ~critical.common, target + 1
-    if is_empty(candidates) and not is_complete:
+        candidates, target = candidates & ~critical.common, target + 1
+    if is_empty(candidates) and rest.length > 0:
         return False
 
     tree.chosen[depth + 1], tree.candidates[depth + 1] = tree.chosen[depth] | picked, candidates

@@ -5,6 +5,7 @@ works until its allowance ends. What is left is then cut in two, so that idle co
 The order of results never depends on the cuts, and every wait is a few milliseconds.
 """
 
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from csp_vs.learner.kernels.tree import STACK_FULL, Memory, Place
+from csp_vs.learner.kernels.tree import SPARE_SLOTS, STACK_FULL, Memory, Place
 from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.budget import check_time, cores
 from csp_vs.runtime.edge_lists import WORDS_IN_A_SLOT
@@ -25,8 +26,9 @@ Result = TypeVar("Result", covariant=True)
 _FIRST_SLICE, _LONGEST_SLICE = 1 << 10, 1 << 23
 #: Results held back per core, while an earlier part of the search is still running.
 _HELD_PER_CORE = 12
-#: Slots for each edge to start with. They are doubled whenever a search runs out.
-_FIRST_SLOTS = 16
+#: The slots that a search starts with, unless it can need only fewer. Pages that are never
+#: touched cost nothing. A search that runs out of slots is run again with twice as many.
+_FIRST_SLOTS = 1 << 24
 
 
 class Task(NamedTuple):
@@ -77,7 +79,10 @@ class Search(Generic[Result]):
         self._root_bounds = np.cumsum([0, *map(len, root_lists)])
         # Each level chooses a vertex and hits an edge, and a child is built one level ahead.
         self._depths = min(vertices, len(self._edges)) + 3
-        self._slots = _FIRST_SLOTS * (len(self._edges) + 16)
+        rows = len(self._edges) + SPARE_SLOTS
+        self._slots = max(min(_FIRST_SLOTS, rows * self._depths), 3 * rows)
+        #: Each thread keeps its memory from slice to slice, since fresh pages are slow.
+        self._own = threading.local()
         #: Steps allowed so far: a measure of effort that does not depend on the machine.
         self.work = 0
 
@@ -126,17 +131,19 @@ class Search(Generic[Result]):
         self, function: Callable[..., Any], task: Task, work: int, split: bool = True
     ) -> tuple[Result, list[Task]]:
         while True:
-            call = Call(function, self._memory(), task, work)
+            if not hasattr(self._own, "memory"):
+                self._own.memory = self._new_memory(self._slots)
+            call = Call(function, self._own.memory, task, work)
             result = self._job.run(call)
             if call.paused_at != STACK_FULL:
                 break
-            self._slots *= 2
+            self._own.memory = self._new_memory(2 * len(self._own.memory.slots))
         if call.paused_at < 0:
             return result, []
         return result, _rest(task, call.path[: call.paused_at], call.following, split)
 
-    def _memory(self) -> Memory:
-        words, slots = self._edges.shape[1], self._slots
+    def _new_memory(self, slots: int) -> Memory:
+        words = self._edges.shape[1]
         bounds = np.empty(slots + 2 * self._depths, np.int64)
         bounds[:3] = 0
         bounds[: len(self._root_bounds)] = self._root_bounds

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.instructions import Pointer, helper, pointer
@@ -23,6 +24,9 @@ from csp_vs.runtime.vertex_sets import (
     without_lowest,
 )
 
+#: A hypergraph is sparse if its edges have less than this share of the vertices, on average.
+_SPARSE = 0.3
+
 
 class ShapeArrays(NamedTuple):
     """A `Shape` as Python hands it to a kernel."""
@@ -33,11 +37,12 @@ class ShapeArrays(NamedTuple):
     has_chains: bool
     has_forks: bool
     shares_attributes: bool
+    is_sparse: bool
     cap: int
 
     @classmethod
-    def of(cls, parent: Ints, attribute: Ints, cap: int | None = None) -> "ShapeArrays":
-        count = len(parent)
+    def of(cls, graph: Hypergraph, cap: int | None = None) -> "ShapeArrays":
+        count, parent, attribute = len(graph), graph.parent, graph.attribute
         is_root = parent < 0
         follows = ~is_root & (parent == np.arange(count) - 1)
         starts = np.searchsorted(attribute, attribute, "left")
@@ -48,6 +53,7 @@ class ShapeArrays(NamedTuple):
             has_chains=not is_root.all(),
             has_forks=not (is_root | follows).all(),
             shares_attributes=bool((stops - starts > 1).any()),
+            is_sparse=bool(bits.sizes(graph.edges).sum() < _SPARSE * count * len(graph.edges)),
             cap=count if cap is None else min(cap, count),
         )
 
@@ -66,6 +72,7 @@ class Shape(NamedTuple):
     has_chains: bool
     has_forks: bool
     shares_attributes: bool
+    is_sparse: bool
     #: The most attributes that a set may constrain, and whether that rules any out.
     cap: int
     is_capped: bool
@@ -84,6 +91,7 @@ def shape_of(width: Width, given: ShapeArrays) -> Shape:
         given.has_chains,
         given.has_forks,
         given.shares_attributes,
+        given.is_sparse,
         given.cap,
         given.cap < numbers.shape[1],
     )

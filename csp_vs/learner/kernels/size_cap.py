@@ -8,8 +8,11 @@ from csp_vs.runtime.vertex_sets import VertexSet, below, is_empty, lowest, meets
 
 
 @helper
-def within_cap(tree: Tree, shape: Shape, depth: int, unhit: int, excused: int) -> VertexSet:
-    """The node's candidates that can keep to the cap. `excused` edges of the list may stay unhit.
+def within_cap(
+    tree: Tree, shape: Shape, depth: int, unhit: int, excused: int, sufficient: VertexSet
+) -> VertexSet:
+    """The node's candidates that can keep to the cap. `excused` edges of the list may stay unhit,
+    and each `sufficient` vertex would see to the rest by itself.
 
     Edges that share no attribute each need one of their own. Picking such edges greedily gives
     a bound that can rule out the whole node.
@@ -18,6 +21,8 @@ def within_cap(tree: Tree, shape: Shape, depth: int, unhit: int, excused: int) -
     constrained, attributes = _attributes_of(tree, shape, tree.chosen[depth])
     if attributes >= shape.cap:
         return candidates & constrained
+    if attributes + 1 == shape.cap and not shape.shares_attributes:
+        return candidates & sufficient
     fresh, needed = candidates & ~constrained, 0
     for index in range(length(tree.lists, unhit)):
         edge = edge_at(tree.lists, unhit, index) & candidates

@@ -76,7 +76,7 @@ def _visit(tree: Tree, state: State, depth: int, found: int) -> int:
     excused = state.thresholds.max_negatives
     candidates, sufficient = tree.candidates[depth], state.sufficient[depth]
     if shape.is_capped:
-        candidates = within_cap(tree, shape, depth, unhit, excused)
+        candidates = within_cap(tree, shape, depth, unhit, excused, sufficient)
 
     last = candidates & loosest(tree.width, shape, sufficient)
     if excused:

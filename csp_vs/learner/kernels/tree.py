@@ -24,7 +24,7 @@ from csp_vs.runtime.vertex_sets import (
 #: What a kernel returns first: the length of the path at which it paused, or one of these.
 FINISHED, STACK_FULL = -1, -2
 #: A pass may touch this many slots past the end of its list.
-_SPARE_SLOTS = 8
+SPARE_SLOTS = 8
 #: What a node costs besides its lists, in edges passed over.
 _NODE_WORK = 32
 #: Replaying a path earns this many times its cost, so that it takes at most a quarter of the time.
@@ -110,7 +110,7 @@ def depth_first(
 
                 used = total_length(tree.lists, 0, tree.first_list[depth + 1])
                 own = total_length(tree.lists, tree.first_list[depth], tree.first_list[depth + 1])
-                if used + 2 * own + _SPARE_SLOTS > len(memory.slots):
+                if used + 2 * own + SPARE_SLOTS > len(memory.slots):
                     return STACK_FULL, 0
                 if is_replayed(tree, depth):
                     if depth + 1 == place.length:

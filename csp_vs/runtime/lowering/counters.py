@@ -9,7 +9,7 @@ from numba.extending import overload
 
 from csp_vs.runtime import edge_lists
 from csp_vs.runtime.lowering.lists import in_slots
-from csp_vs.runtime.lowering.sets import with_word
+from csp_vs.runtime.lowering.sets import row_address, with_word
 from csp_vs.runtime.lowering.words import INLINED, WORD, Code, instruction
 from csp_vs.runtime.vertex_sets import below
 
@@ -18,14 +18,14 @@ _FLAGS = ir.VectorType(ir.IntType(1), 64)
 _SHORT_LIST = 256
 
 
-def _word_in_at_most(lists: Any, number: int, most: int, words: int, index: int) -> Any:
+def _word_in_at_most(lists: Any, number: int, most: int, index: int) -> Any:
     """One word of the answer."""
 
 
-@instruction(_word_in_at_most, types.int64, types.BaseTuple, *[types.Integer] * 4)
-def _emit(code: Code, lists: Any, number: Any, most: Any, words: Any, index: Any) -> Any:
+@instruction(_word_in_at_most, types.int64, types.BaseTuple, *[types.Integer] * 3)
+def _emit(code: Code, lists: Any, number: Any, most: Any, index: Any) -> Any:
     builder = code.builder
-    _, slots, bounds, _, edges = cgutils.unpack_tuple(builder, lists)
+    _, slots, bounds, rows = cgutils.unpack_tuple(builder, lists)
     start, stop = (
         builder.load(builder.gep(bounds, [builder.add(number, WORD(i))])) for i in (0, 1)
     )
@@ -38,7 +38,7 @@ def _emit(code: Code, lists: Any, number: Any, most: Any, words: Any, index: Any
             row = loop.index
             if not in_slots(code.types[0][0]):
                 row = builder.load(builder.gep(slots, [row]))
-            word = builder.load(builder.gep(edges, [builder.add(builder.mul(row, words), index)]))
+            word = builder.load(builder.gep(row_address(code, rows, row), [index]))
             ones = builder.zext(builder.bitcast(word, _FLAGS), counters)
             builder.store(builder.add(builder.load(counts), ones), counts)
         limit = code.splat(builder.trunc(most, counter), 64)
@@ -58,10 +58,10 @@ def _emit(code: Code, lists: Any, number: Any, most: Any, words: Any, index: Any
 @overload(edge_lists.in_at_most, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
 def _in_at_most(lists: Any, number: Any, most: Any, among: Any) -> Any:
     def code(lists: Any, number: int, most: int, among: Any) -> Any:
-        most, words = min(most, edge_lists.length(lists, number)), len(lists.width)
+        most = min(most, edge_lists.length(lists, number))
         found = below(lists.width, 0)
-        for index in range(words):
-            found = with_word(found, index, _word_in_at_most(lists, number, most, words, index))
+        for index in range(lists.edges.words):
+            found = with_word(found, index, _word_in_at_most(lists, number, most, index))
         return found & among
 
     return code

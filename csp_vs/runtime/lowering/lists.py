@@ -7,26 +7,24 @@ slot. A longer one stays in the table of edges, and its slot holds its number.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numba
 from numba import types
 from numba.extending import overload
 
 from csp_vs.runtime import edge_lists
 from csp_vs.runtime.edge_lists import Kept
-from csp_vs.runtime.instructions import Pointer, pointer
-from csp_vs.runtime.lowering import avx512
-from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if
-from csp_vs.runtime.lowering.words import INLINED, Code, instruction
-from csp_vs.runtime.vertex_sets import below, meets, set_rows, size
+from csp_vs.runtime.instructions import Pointer, helper, pointer
+from csp_vs.runtime.lowering import avx512, wide
+from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if, word_at
+from csp_vs.runtime.lowering.words import INLINED
+from csp_vs.runtime.vertex_sets import below, highest, is_empty, lowest, meets, set_rows, size
 
 
 class Lists(NamedTuple):
     width: Any
     slots: Pointer
     bounds: Pointer
-    #: The edges as sets, and as words. These are the slots again, if that is where edges lie.
+    #: The edges as sets. These are the slots again, if that is where the edges lie.
     edges: Any
-    words: Pointer
 
 
 def in_slots(width: Any) -> bool:
@@ -48,13 +46,13 @@ def _open(width: Any, edges: Any, slots: Any, bounds: Any) -> Any:
         memory, given = pointer(slots), pointer(edges)
         for w in range(edges.size):
             memory[w] = given[w]
-        return Lists(width, memory, pointer(bounds), set_rows(width, slots), memory)
+        return Lists(width, memory, pointer(bounds), set_rows(width, slots))
 
     def numbered(width: Any, edges: Any, slots: Any, bounds: Any) -> Lists:
         memory = pointer(slots)
         for edge in range(len(edges)):
             memory[edge] = edge
-        return Lists(width, memory, pointer(bounds), set_rows(width, edges), pointer(edges))
+        return Lists(width, memory, pointer(bounds), set_rows(width, edges))
 
     return copied if in_slots(width) else numbered
 
@@ -76,22 +74,9 @@ def _edge(lists: Any, place: int) -> Any:
 
 @_compiled(_edge)
 def _compile_edge(lists: Any, place: Any) -> Any:
-    def viewed(lists: Any, place: int) -> Any:
-        words = len(lists.width)
-        return numba.carray(_after(lists.words, lists.slots[place] * words), words)
-
     if isinstance(lists[3], VectorRows):
         return lambda lists, place: lists.edges[_row(lists, place)]
-    return viewed
-
-
-def _after(memory: Pointer, words: int) -> Pointer:
-    return memory[words:]
-
-
-@instruction(_after, lambda memory, _: memory, types.CPointer, types.Integer)
-def _emit_after(code: Code, memory: Any, words: Any) -> Any:
-    return code.builder.gep(memory, [words])
+    return lambda lists, place: wide.borrowed(lists.edges, _row(lists, place))
 
 
 def _copy(lists: Any, place: int, edge: Any, target: int) -> None:
@@ -109,6 +94,24 @@ def _compile_copy(lists: Any, place: Any, edge: Any, target: Any) -> Any:
     return whole if in_slots(lists[0]) else number
 
 
+@helper
+def _keep_by_edges(lists: Any, source: int, target: int, test: Any) -> Kept:
+    bounds = lists.bounds
+    start = end = bounds[target]
+    common, union = ~below(lists.width, 0), below(lists.width, 0)
+    for place in range(bounds[source], bounds[source + 1]):
+        edge = _edge(lists, place)
+        kept = not meets(edge, test[0])
+        if len(test) > 1:
+            kept &= meets(edge, test[-1])
+        # Every edge is copied, and the next overwrites one that is not kept: no branch.
+        _copy(lists, place, edge, end)
+        end += kept
+        common, union = intersected_if(kept, common, edge), united_if(kept, union, edge)
+    bounds[target + 1] = end
+    return Kept(end - start, common, union)
+
+
 def _keep(lists: Any, source: int, target: int, test: Any) -> Any:
     """`test` is the vertices that an edge must miss and, if there are two, those it must meet."""
 
@@ -124,23 +127,27 @@ def _compile_keep(lists: Any, source: Any, target: Any, test: Any) -> Any:
         bounds[target + 1] = end
         return Kept(end - start, common, union)
 
-    def by_edges(lists: Any, source: int, target: int, test: Any) -> Kept:
-        bounds = lists.bounds
+    def by_numbers(lists: Any, source: int, target: int, test: Any) -> Kept:
+        """Most tests are about one word, so only the edges that are kept are read whole."""
+        bounds, slots, words = lists.bounds, lists.slots, lists.edges.words
+        tested = test[0] | test[-1]
+        if is_empty(tested) or lowest(tested) >> 6 != highest(tested) >> 6:
+            return _keep_by_edges(lists, source, target, test)
+        index = lowest(tested) >> 6
+        missing, meeting = word_at(test[0], index), word_at(test[-1], index)
         start = end = bounds[target]
-        common, union = ~below(lists.width, 0), below(lists.width, 0)
         for place in range(bounds[source], bounds[source + 1]):
-            edge = _edge(lists, place)
-            kept = not meets(edge, test[0])
-            if len(test) > 1:
-                kept &= meets(edge, test[-1])
-            # Every edge is copied, and the next overwrites one that is not kept: no branch.
-            _copy(lists, place, edge, end)
-            end += kept
-            common, union = intersected_if(kept, common, edge), united_if(kept, union, edge)
+            number = slots[end] = slots[place]
+            word = lists.edges.data[number * words + index]
+            end += (word & missing == 0) & (len(test) == 1 or word & meeting != 0)
         bounds[target + 1] = end
+        common, union = ~below(lists.width, 0), below(lists.width, 0)
+        for place in range(start, end):
+            edge = _edge(lists, place)
+            common, union = intersected_if(True, common, edge), united_if(True, union, edge)
         return Kept(end - start, common, union)
 
-    return _by_processor(lists, by_blocks, by_edges)
+    return _by_processor(lists, by_blocks, _keep_by_edges) if in_slots(lists[0]) else by_numbers
 
 
 @_compiled(edge_lists.keep_missing)
@@ -200,4 +207,4 @@ def _total_length(lists: Any, first: Any, stop: Any) -> Any:
 
 @_compiled(edge_lists.edge_at)
 def _edge_at(lists: Any, number: Any, index: Any) -> Any:
-    return lambda lists, number, index: lists.edges[_row(lists, lists.bounds[number] + index)]
+    return lambda lists, number, index: _edge(lists, lists.bounds[number] + index)

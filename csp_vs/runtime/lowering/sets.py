@@ -18,6 +18,8 @@ from csp_vs.runtime.lowering.words import (
     instruction,
 )
 
+WORDS_IN_MEMORY = [("data", types.CPointer(types.int64)), ("words", types.int64)]
+
 
 class Vector(types.Type):  # type: ignore[misc]
     def __init__(self, lanes: int) -> None:
@@ -31,7 +33,7 @@ class VectorRows(types.Type):  # type: ignore[misc]
         super().__init__(f"SetRows{lanes}")
 
 
-class ArrayRows(types.Type):  # type: ignore[misc]
+class WideRows(types.Type):  # type: ignore[misc]
     """Rows too long for vectors. `wide.py` reads and writes them."""
 
     def __init__(self) -> None:
@@ -45,19 +47,19 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 @register_model(VectorRows)
-@register_model(ArrayRows)
+@register_model(WideRows)
 class _RowsModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, own: Any) -> None:
-        fields = [("data", types.CPointer(types.int64)), ("words", types.int64)]
-        super().__init__(manager, own, fields)
+        super().__init__(manager, own, WORDS_IN_MEMORY)
 
 
-make_attribute_wrapper(ArrayRows, "data", "data")
-make_attribute_wrapper(ArrayRows, "words", "words")
+for _rows in (VectorRows, WideRows):
+    make_attribute_wrapper(_rows, "data", "data")
+    make_attribute_wrapper(_rows, "words", "words")
 
 
 def _rows_type(width: Any, _: Any) -> Any:
-    return VectorRows(len(width)) if isinstance(width, types.BaseTuple) else ArrayRows()
+    return VectorRows(len(width)) if isinstance(width, types.BaseTuple) else WideRows()
 
 
 def _of_width(width: Any, _: Any) -> Vector:
@@ -199,6 +201,16 @@ def united_if(kept: bool, union: Any, edge: Any) -> Any:
 def with_word(vertices: Any, index: int, word: int) -> Any:
     """The set with one more word, where it had none of that word's vertices."""
     return vertices | (word & (1 << 64) - 1) << 64 * index
+
+
+def word_at(vertices: Any, index: int) -> int:
+    word: int = vertices >> 64 * index & (1 << 64) - 1
+    return word
+
+
+@instruction(word_at, types.int64, Vector, types.Integer)
+def _word_at(code: Code, vertices: Any, index: Any) -> Any:
+    return code.builder.extract_element(vertices, index)
 
 
 def _mask(code: Code, kept: Any) -> Any:

@@ -1,0 +1,83 @@
+"""The machine code of each operation on sets and lists does what its one line of Python says."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from csp_vs.runtime import bits
+from csp_vs.runtime.edge_lists import (
+    WORDS_IN_A_SLOT,
+    count_missing,
+    edge_at,
+    edge_lists,
+    in_at_most,
+    keep_meeting,
+    keep_missing,
+    length,
+    shortest,
+)
+from csp_vs.runtime.lowering import compile_kernel
+from csp_vs.runtime.vertex_sets import (
+    below,
+    highest,
+    is_empty,
+    lowest,
+    only,
+    padded,
+    set_rows,
+    size,
+    successors,
+    width_of,
+    without_lowest,
+)
+
+
+def every_operation(width, edges, slots, bounds, given_rows, vertex, most, out_rows):
+    lists = edge_lists(width, edges, slots, bounds)
+    given, out = set_rows(width, given_rows), set_rows(width, out_rows)
+    first, second = given[0], given[1]
+    missing = keep_missing(lists, 0, 1, first)
+    meeting = keep_meeting(lists, 0, 2, first, second)
+    out[0], out[1], out[2], out[3] = missing.common, missing.union, meeting.common, meeting.union
+    out[4], out[5] = in_at_most(lists, 0, most, ~below(width, 0) & given[2]), successors(first)
+    out[6], out[7] = below(width, vertex), only(width, vertex)
+    if length(lists, 0):
+        out[8] = shortest(lists, 0, second)
+    ends = 0, 0
+    if not is_empty(first):
+        out[9], ends = without_lowest(first), (lowest(first), highest(first))
+    for index in range(missing.length):
+        out[10 + index] = edge_at(lists, 1, index)
+    for index in range(meeting.length):
+        out[10 + missing.length + index] = edge_at(lists, 2, index)
+    return missing.length, meeting.length, count_missing(lists, 0, second), size(first), ends
+
+
+@pytest.fixture(scope="module")
+def compiled():
+    return compile_kernel(every_operation)
+
+
+@pytest.mark.parametrize("vertices", [31, 32, 33, 63, 64, 65, 128, 129, 4200])
+def test_operations(vertices, compiled):
+    random = Random(vertices)
+
+    def some(count):
+        return sum(1 << v for v in random.sample(range(vertices), count))
+
+    def rows(masks):
+        return padded(bits.from_masks(masks, vertices))
+
+    for count in [*range(18), 255, 256, 300] if vertices < 200 else range(18):
+        for picked in (0, 1 << vertices - 1, some(1), some(2), some(5)):
+            edges = rows([some(random.randrange(vertices)) for _ in range(count)])
+            given = rows([picked, some(random.choice([0, 1, 9])), some(min(vertices, 70))])
+            words, numbers = edges.shape[1], (random.randrange(vertices), random.randint(0, count))
+            results = []
+            for function in (every_operation, compiled):
+                slots = np.full((3 * count + 8, words if words <= WORDS_IN_A_SLOT else 1), -1)
+                bounds, out = np.array([0, count, 0, 0]), np.zeros((count + 10, words), np.int64)
+                found = function(width_of(words), edges, slots, bounds, given, *numbers, out)
+                results.append((found, out.tolist()))
+            assert results[0] == results[1], (count, picked)
