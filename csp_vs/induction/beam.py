@@ -5,21 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from csp_vs.induction.conditions import Condition, Conditions, Floats
+from csp_vs.induction.conditions import Body, Conditions, Floats, length_of
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 
-Body = tuple[Condition, ...]
 #: From positives, negatives and length in bits, as numbers or as arrays. Higher is better, and
 #: neither more negatives nor a greater length may raise it.
 Score = Callable[[Any, Any, Any], Any]
 
 #: A longer rule cannot be read, and leaves too few rows to be trusted.
 _MOST_CONDITIONS = 16
-
-
-def length_of(body: Body) -> float:
-    return sum(condition.length for condition in body)
 
 
 def precision_bound(caution: float) -> Score:

@@ -24,6 +24,8 @@ _MOST_BINS, _FEWEST_BINS, _BINS_IN_ALL = 256, 16, 4096
 #: Counts are estimated from a sample of the rows if these have more cells than this.
 _SAMPLED_CELLS = 100_000
 _FEWEST_SAMPLED_ROWS = 1000
+#: The calls into numpy for one histogram take as long as counting this many cells.
+_WORK_A_CALL = 25_000
 #: A length in bits that no condition could repay.
 _NEVER = 1e12
 
@@ -39,6 +41,13 @@ class Condition(NamedTuple):
     accepted: int
     #: The bits that it takes to name it among all conditions.
     length: float
+
+
+Body = tuple[Condition, ...]
+
+
+def length_of(body: Body) -> float:
+    return sum(condition.length for condition in body)
 
 
 class _Column(NamedTuple):
@@ -141,7 +150,7 @@ class Conditions:
         if len(rows) > 2 * most:
             sample = rows[np.random.default_rng(0).integers(len(rows), size=most)]
         cells = self._by_row.take(sample, axis=0).ravel()
-        self.work += len(cells) + len(rows) + 8 * len(self.lengths)
+        self.work += len(cells) + len(rows) + 8 * len(self.lengths) + _WORK_A_CALL
         return np.bincount(cells, minlength=self._starts[-1]) * (len(rows) / max(1, len(sample)))
 
     def subset_order(self, positives: Floats, negatives: Floats) -> Ints:

@@ -17,7 +17,7 @@ from csp_vs.model.tolerance import Thresholds, Tolerance
 from csp_vs.runtime.budget import budget, seconds_left
 
 #: How wide the bound on precision is. A low one suits exact concepts, and a high one noise.
-_CAUTIONS = (0.25, 1.0)
+_CAUTIONS = (0.5, 2.0)
 #: The rest of the time allowed is for turning the best list into members of G.
 _SEARCH_SHARE = 0.8
 

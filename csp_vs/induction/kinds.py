@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from csp_vs.errors import InputError
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.kinds import recast
 from csp_vs.model.kinds.interval import Interval
 from csp_vs.model.rules import Examples
 from csp_vs.runtime.bits import Ints
-from csp_vs.text.cells import fold
-from csp_vs.text.scales import commonest_scale
 
 #: What other programs write for a missing cell. Among numbers it can mean nothing else.
 _MISSING_MARKS = {"na", "n/a", "#n/a", "nan", "null", "none"}
@@ -28,10 +27,9 @@ def with_rich_kinds(examples: Examples, fixed: Collection[str]) -> Examples:
     for attribute in language:
         # With two values, one of them says all that a set or an interval could.
         if attribute.is_plain and attribute.name not in fixed and len(attribute.values) > 2:
-            own_marks = [value for value in attribute.values if fold(value) in _MISSING_MARKS]
-            if _is_measured(attribute, own_marks):
-                values = [value for value in attribute.values if value not in own_marks]
-                attribute = Interval(attribute.name, values, declared=False)
+            own_marks = [value for value in attribute.values if value.lower() in _MISSING_MARKS]
+            if measured := _as_measured(attribute, own_marks):
+                attribute = measured
                 marks += own_marks
             else:
                 attribute = recast(attribute, "interval" if attribute.order else "set")
@@ -41,13 +39,18 @@ def with_rich_kinds(examples: Examples, fixed: Collection[str]) -> Examples:
     return examples.over(replace(language, attributes=tuple(attributes), spelling=spelling))
 
 
-def _is_measured(attribute: Attribute, marks: list[str]) -> bool:
-    """Numbers that a file declares as a list of values are codes, and have no order."""
-    if attribute.declared:
-        return False
+def _as_measured(attribute: Attribute, marks: list[str]) -> Interval | None:
+    """As an interval, if its other values are all numbers or all dates.
+
+    Numbers that a file declares as a list of values are codes, and have no order.
+    """
     values = [value for value in attribute.values if value not in marks]
-    scale = commonest_scale(values)
-    return len(values) > 2 and all(scale.standard(value) is not None for value in values)
+    if attribute.declared or len(values) <= 2:
+        return None
+    try:
+        return Interval(attribute.name, values, declared=False)
+    except InputError:
+        return None
 
 
 def with_plain_kinds(rich: Examples, read: Examples, used: Iterable[Hypothesis]) -> Examples:

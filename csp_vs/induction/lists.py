@@ -5,25 +5,29 @@ light of all the others. No rows are held out, since the length of a rule is cha
 """
 
 from collections.abc import Iterable
-from math import inf, log2
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from csp_vs.induction.beam import Body, Goal, Score, best_body, length_of, precision_bound
-from csp_vs.induction.conditions import Conditions, log2_choose
+from csp_vs.induction.beam import Goal, Score, best_body, precision_bound
+from csp_vs.induction.conditions import Body, Conditions, length_of
+from csp_vs.induction.description import (
+    REDUNDANCY,
+    bits_saved,
+    error_bits,
+    price,
+    without_chance_conditions,
+)
 from csp_vs.induction.generalise import generalised
 from csp_vs.induction.task import Task
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 
-#: Many conditions say nearly the same, so their plain length overstates what a rule tells.
-_REDUNDANCY = 0.7
-#: The bits for a rule's class and its end.
-_RULE_BITS = 2
-_BEAM_WIDTH = 3
-#: Some seconds of `Conditions.work`. Past it the beam narrows and nothing optional is begun.
-_WORK = 400_000_000
+_BEAM_WIDTH = 5
+#: The allowance of `Conditions.work`: about two seconds, and more for each cell of a large table.
+#: Past it the beam narrows and nothing optional is begun.
+_WORK, _WORK_A_CELL = 1_000_000_000, 1000
 
 
 class Draft(NamedTuple):
@@ -41,10 +45,6 @@ class Drafts(NamedTuple):
         return Drafts((*self.rules[:start], *rules, *self.rules[end:]), self.default)
 
 
-def _price(length: Any) -> Any:
-    return _REDUNDANCY * length + _RULE_BITS
-
-
 class ListSearch:
     """`best` is at all times the shortest description found, so the search can stop anywhere."""
 
@@ -58,7 +58,7 @@ class ListSearch:
         self._best_length = self.length(self.best)
 
     def has_work_left(self, share: float = 1) -> bool:
-        return self._table.work < share * _WORK
+        return self._table.work < share * (_WORK + _WORK_A_CELL * self._task.examples.points.size)
 
     def _predicted(self, drafts: Drafts) -> Ints:
         predicted = np.full(len(self._labels), drafts.default)
@@ -71,15 +71,10 @@ class ListSearch:
         return int(np.count_nonzero(self._predicted(drafts) != self._labels))
 
     def _error_bits(self, errors: int) -> float:
-        """The bits that say which rows are wrong, and what their classes are."""
-        rows = len(self._labels)
-        # Being wrong more often than chance would take few bits to say, but is no merit.
-        by_chance = rows * (self._classes - 1) // self._classes
-        counted = min(errors, by_chance)
-        return log2_choose(rows, counted) + counted * log2(self._classes - 1) + errors - counted
+        return error_bits(errors, len(self._labels), self._classes)
 
     def length(self, drafts: Drafts) -> float:
-        prices = sum(_price(length_of(rule.body)) for rule in drafts.rules)
+        prices = sum(price(length_of(rule.body)) for rule in drafts.rules)
         return float(prices + self._error_bits(self._errors(drafts)))
 
     def _noted(self, drafts: Drafts) -> float:
@@ -103,6 +98,7 @@ class ListSearch:
         if body is None:
             return None
         if not self._limits_negatives:
+            body = without_chance_conditions(self._table, body, rows)
             return Draft(label, body, self._table.select(self._all, body))
         # The member of G above it may cover more negatives, and must be judged with them.
         points = self._task.examples.points
@@ -115,16 +111,14 @@ class ListSearch:
         for label in order[:-1]:
             is_own = self._labels == label
             while True:
-                rows = np.flatnonzero(is_left & is_own), np.flatnonzero(is_left & ~is_own)
+                wanted = is_left & is_own, is_left & ~is_own
+                rows = np.flatnonzero(wanted[0]), np.flatnonzero(wanted[1])
                 rule = self._search(label, rows, precision_bound(caution))
                 if rule is None:
                     break
-                p = int((is_left & is_own)[rule.rows].sum())
-                n = int(is_left[rule.rows].sum()) - p
-                P, N = map(len, rows)
-                saved = log2_choose(P + N, P) - log2_choose(p + n, p)
-                saved -= log2_choose(P + N - p - n, P - p)
-                if p <= n or saved < _REDUNDANCY * length_of(rule.body):
+                p, n = (int(flags[rule.rows].sum()) for flags in wanted)
+                saved = bits_saved((len(rows[0]), len(rows[1])), (p, n))
+                if p <= n or saved < REDUNDANCY * length_of(rule.body):
                     break
                 is_left[rule.rows] = False
                 drafts = Drafts((*drafts.rules, rule), drafts.default)
@@ -174,7 +168,7 @@ class ListSearch:
         bits_an_error = self._error_bits(errors) - self._error_bits(errors - 1)
 
         def saving(positives: Any, negatives: Any, length: Any) -> Any:
-            return bits_an_error * (positives - negatives) - _price(length)
+            return bits_an_error * (positives - negatives) - price(length)
 
         body = like.body
         hints = [body, *(body[:drop] + body[drop + 1 :] for drop in range(len(body)))]

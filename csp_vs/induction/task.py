@@ -22,7 +22,7 @@ class Induced:
     #: The rows, counted from 0, that no rule of their own class covers. Only classes for which
     #: rules were sought count.
     uncovered: tuple[int, ...]
-    #: Whether the time ran out, so that more of it might give other rules.
+    #: Whether the time or room ran out, so that more of it might give other rules.
     timed_out: bool = False
     #: The columns that no rule was allowed to use, because they look like ids.
     ids: tuple[str, ...] = ()
