@@ -1,17 +1,17 @@
 """The conditions that a rule may gain, counted all at once from a histogram of the rows.
 
-Each column's points are grouped into *bins*, and the bins of all columns are laid end to end.
-Most conditions are a range of bins or its complement, so one running sum counts them all.
+The bins of all columns are laid end to end. Most conditions are a range of bins or its
+complement, so one running sum counts them all.
 """
 
 from collections.abc import Iterable
-from math import lgamma, log, log2
+from math import lgamma, log, log2, log10
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from csp_vs.model.attribute import Attribute
+from csp_vs.induction.columns import Column
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.rules import Examples
 from csp_vs.runtime import bits
@@ -26,6 +26,9 @@ _SAMPLED_CELLS = 100_000
 _FEWEST_SAMPLED_ROWS = 1000
 #: The calls into numpy for one histogram take as long as counting this many cells.
 _WORK_A_CALL = 25_000
+#: Many conditions say nearly the same, so lengths are weighted down, as in RIPPER. As in BIC, the
+#: weight grows with the logarithm of the rows, which keeps a large table's model readable.
+_LEAST_WEIGHT, _WEIGHT_A_DIGIT = 0.6, 0.25
 #: A length in bits that no condition could repay.
 _NEVER = 1e12
 
@@ -39,7 +42,7 @@ class Condition(NamedTuple):
     column: int
     #: The bins of that column that it accepts, as the bits of an integer.
     accepted: int
-    #: The bits that it takes to name it among all conditions.
+    #: The bits that it takes to name it among all conditions, weighted.
     length: float
 
 
@@ -50,52 +53,13 @@ def length_of(body: Body) -> float:
     return sum(condition.length for condition in body)
 
 
-class _Column(NamedTuple):
-    attribute: int
-    #: The bin of each point. A missing cell has the last bin to itself.
-    bin_of: Ints
-    #: One row for each range of bins: low, high, and 1 to accept its inside or 0 its outside.
-    ranges: Ints
-    takes_subsets: bool
-
-    @property
-    def size(self) -> int:
-        return int(self.bin_of[-1])
-
-    @classmethod
-    def of(cls, at: int, attribute: Attribute, cells: Ints, most_bins: int) -> "_Column":
-        bin_of: Ints = np.arange(attribute.size + 1)
-        if attribute.kind == "interval":
-            bin_of = _quantile_bins(attribute, cells, most_bins)
-            last = int(bin_of[-1]) - 1
-            ranges = [r for cut in range(last) for r in ((0, cut, 1), (cut + 1, last, 1))]
-        else:
-            literals = attribute.literals
-            ranges = list(zip(literals.low.tolist(), literals.high.tolist(), literals.inside))
-        if attribute.kind == "set" and attribute.size > 1:
-            ranges += [(point, point, 1) for point in range(len(attribute.values))]
-        # Every subset of three values is one value, or all but one.
-        takes_subsets = attribute.kind == "set" and len(attribute.values) > 3
-        return cls(at, bin_of, np.array(ranges, np.int64).reshape(-1, 3), takes_subsets)
-
-
-def _quantile_bins(attribute: Attribute, cells: Ints, most: int) -> Ints:
-    known = np.sort(cells[cells < attribute.size])
-    ends = np.unique(known)
-    if len(ends) > most:
-        ends = np.unique(known[np.arange(1, most + 1) * len(known) // most - 1])
-    bin_of = np.searchsorted(ends[:-1], np.arange(attribute.size + 1))
-    bin_of[-1] = bin_of[-2] + 1
-    return bin_of
-
-
 class Conditions:
     """Candidates are numbered: first the ranges, and then the subsets."""
 
     def __init__(self, examples: Examples, attributes: list[int]) -> None:
         self._language = language = examples.language
         most = min(_MOST_BINS, max(_FEWEST_BINS, _BINS_IN_ALL // max(1, len(attributes))))
-        columns = (_Column.of(at, language[at], examples.points[:, at], most) for at in attributes)
+        columns = (Column.of(at, language[at], examples.points[:, at], most) for at in attributes)
         self._columns = [column for column in columns if len(column.ranges)]
         self._starts = np.cumsum([0, *(column.size + 1 for column in self._columns)])
         shape = (len(self._columns), len(examples))
@@ -135,7 +99,8 @@ class Conditions:
         self._subset_owner = np.array(subset_owner, np.int64)
         self._subset_first = np.searchsorted(self._subset_owner, self._subset_owner)
         self._owner = np.concatenate([owner, self._subset_owner])
-        self.lengths: Floats = np.array(lengths) + log2(len(columns))
+        weight = max(_LEAST_WEIGHT, _WEIGHT_A_DIGIT * log10(len(self._by_row)))
+        self.lengths: Floats = weight * (np.array(lengths) + log2(len(columns)))
         #: Where each column's ranges start, and each column's subsets, and where they all end.
         self.groups: Ints = np.unique(
             np.concatenate([np.cumsum([0, *counts]), len(owner) + self._subset_first])

@@ -51,18 +51,27 @@ def default_model(
     bodies = [table.hypothesis(draft.body) for draft in drafts]
     if not limits_negatives:
         task = replace(task, examples=with_plain_kinds(task.examples, examples, bodies))
-    rules, thresholds = [], []
+    given = {label: task.thresholds(label) for label in task.labels}
+    rules = []
     for draft, body in zip(drafts, bodies):
-        given = task.thresholds(draft.label)
-        rule = _in_G(task, draft.label, body, given.max_negatives if limits_negatives else None)
-        rules.append(rule)
-        least = rule.positives if tolerance is None else given.min_positives
-        thresholds.append(given if limits_negatives else Thresholds(least, rule.negatives))
+        most = given[draft.label].max_negatives if limits_negatives else None
+        rules.append(_in_G(task, draft.label, body, most))
+    # Now that earlier rules are wider, a later one may have no rows left to decide.
+    decided = RuleList.counted(task.examples, rules, task.default).decided
+    rules = [rule for rule, counts in zip(rules, decided) if counts.any()]
     model = RuleList.counted(task.examples, rules, task.default)
+
+    def thresholds_of(rule: Rule) -> Thresholds:
+        least, most = given[rule.label]
+        return Thresholds(
+            rule.positives if tolerance is None else least,
+            most if limits_negatives else rule.negatives,
+        )
+
     left_out = tuple(examples.language.names[at] for at in ids)
     # The default class needs no rule.
     uncovered = tuple(r for r in task.uncovered(rules) if task.examples.labels[r] != model.default)
-    return Induced(model, tuple(thresholds), False, uncovered, timed_out, left_out)
+    return Induced(model, tuple(map(thresholds_of, rules)), False, uncovered, timed_out, left_out)
 
 
 def _run(search: ListSearch, task: Task) -> None:

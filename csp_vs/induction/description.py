@@ -6,8 +6,6 @@ from typing import Any
 from csp_vs.induction.conditions import Body, Conditions, log2_choose
 from csp_vs.runtime.bits import Ints
 
-#: Many conditions say nearly the same, so their plain length overstates what a rule tells.
-REDUNDANCY = 0.75
 #: What a rule costs besides its conditions.
 _RULE_BITS = 1
 
@@ -17,7 +15,7 @@ Counts = tuple[int, ...]
 
 def price(length: Any) -> Any:
     """Of a rule whose conditions have this length, or of an array of them."""
-    return REDUNDANCY * length + _RULE_BITS
+    return length + _RULE_BITS
 
 
 def error_bits(errors: int, rows: int, classes: int) -> float:
@@ -49,6 +47,6 @@ def without_chance_conditions(table: Conditions, body: Body, rows: tuple[Ints, I
         shorter = body[:at] + body[at + 1 :]
         whole, part = counts(shorter), counts(body)
         are_mostly_positive = whole[0] - part[0] >= whole[1] - part[1]
-        if are_mostly_positive and bits_saved(whole, part) < REDUNDANCY * body[at].length:
+        if are_mostly_positive and bits_saved(whole, part) < body[at].length:
             body = shorter
     return body

@@ -13,7 +13,6 @@ import numpy as np
 from csp_vs.induction.beam import Goal, Score, best_body, precision_bound
 from csp_vs.induction.conditions import Body, Conditions, length_of
 from csp_vs.induction.description import (
-    REDUNDANCY,
     bits_saved,
     error_bits,
     price,
@@ -27,7 +26,7 @@ from csp_vs.runtime.budget import check_time
 _BEAM_WIDTH = 5
 #: The allowance of `Conditions.work`: about two seconds, and more for each cell of a large table.
 #: Past it the beam narrows and nothing optional is begun.
-_WORK, _WORK_A_CELL = 1_000_000_000, 1000
+_WORK, _WORK_A_CELL = 1_000_000_000, 2000
 
 
 class Draft(NamedTuple):
@@ -118,7 +117,7 @@ class ListSearch:
                     break
                 p, n = (int(flags[rule.rows].sum()) for flags in wanted)
                 saved = bits_saved((len(rows[0]), len(rows[1])), (p, n))
-                if p <= n or saved < REDUNDANCY * length_of(rule.body):
+                if p <= n or saved < length_of(rule.body):
                     break
                 is_left[rule.rows] = False
                 drafts = Drafts((*drafts.rules, rule), drafts.default)
