@@ -146,4 +146,8 @@ def test_a_dnf_is_exported_with_its_own_labels(cli, write):
     sql = cli("export", table, *options, 2, "--to", "sql").out
     assert in_sqlite(sql, ["p", "q", "state"], rows, "TEXT") == [row[2] for row in rows]
     assert cli("export", table, *options, 2, "--to", "csv").out.endswith("default,well,,2,0\n")
+    result = table.with_name("result.json")
+    cli("learn", table, *options, 2, "--out", result)
+    assert cli("export", result, "--to", "sql").out == sql
+    assert cli("verify", table, *options, 2, "--claim", result).status == 0
     assert "no DNF" in cli("export", table, *options, 1, "--to", "sql").err

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from csp_vs.api.dnf_model import dnf_model
 from csp_vs.api.learn import DnfSpace, VersionSpace, learn
 from csp_vs.errors import InputError, TooLarge
 from csp_vs.learner.tolerant import TolerantS
@@ -91,10 +92,15 @@ class DnfReport:
     def save(self, path: str) -> None:
         if self._learned.not_listed:
             raise TooLarge(f"--out needs all of S and G, and there are {self._learned.not_listed}")
-        write_text(path, dnf_json(self._learned, limit=0))
+        write_text(path, self._json(limit=0))
 
     def json(self) -> Iterator[str]:
-        return dnf_json(self._learned, self._limit)
+        return self._json(self._limit)
+
+    def _json(self, limit: int) -> Iterator[str]:
+        problem, dnf = self._learned.problem, self._learned.hypothesis
+        model = None if dnf is None else dnf_model(problem, dnf).to_json()
+        return dnf_json(self._learned, limit, model)
 
     def text(self) -> Iterator[str]:
         return dnf_text(self._learned, self._limit)

@@ -77,7 +77,7 @@ def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) 
         raise stop
 
 
-def dnf_json(learned: LearnedDnf, limit: int) -> Iterator[str]:
+def dnf_json(learned: LearnedDnf, limit: int, model: dict[str, Any] | None = None) -> Iterator[str]:
     S, G = learned.S, learned.G
     data = _heading(learned.problem, learned.status) | {
         "terms": learned.terms,
@@ -88,6 +88,8 @@ def dnf_json(learned: LearnedDnf, limit: int) -> Iterator[str]:
         "G": None if G is None else [member.to_json() for member in G[: limit or None]],
         "G_complete": G is not None and len(G) <= (limit or len(G)),
     }
+    if model is not None:
+        data["model"] = model
     if learned.not_listed:
         data["note"] = f"S and G were not listed ({learned.not_listed})"
     yield f"{{{_pairs(data)}}}\n"

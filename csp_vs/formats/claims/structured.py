@@ -22,7 +22,7 @@ from csp_vs.text.numbers import parse_number
 _Path = tuple[str | int, ...]
 _Locate = Callable[[_Path], int | None]
 _SEPARATORS = re.compile(r"[\s,:]*")
-_NOT_EXTRAS = {"S", "G", "G_factors", "S_complete", "G_complete", "format"}
+_NOT_EXTRAS = {"S", "G", "G_factors", "S_complete", "G_complete", "format", "model"}
 
 
 def read_json_claim(text: str, problem: Problem) -> Claim:

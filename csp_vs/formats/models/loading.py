@@ -45,10 +45,7 @@ def read_model(source: Source) -> SavedModel:
 
 def model_from_json(data: object) -> SavedModel:
     if isinstance(data, Mapping) and "G" in data and "rules" not in data:
-        raise InputError(
-            "this holds S and G, and is not a model: `rules --out` saves one, and"
-            " `export DATA --terms K` writes a DNF"
-        )
+        data = _model_in_result(data)
     if not isinstance(data, Mapping) or not {"format", "rules"} <= data.keys():
         raise InputError("this JSON is not a csp-vs model, which has `format` and `rules`")
     version = data["format"]
@@ -58,6 +55,20 @@ def model_from_json(data: object) -> SavedModel:
         raise InputError(f"this is not a csp-vs model: its format is {mention(version)}")
     with located("the model is damaged"):
         return _model(data)
+
+
+def _model_in_result(result: Mapping[str, Any]) -> object:
+    """A result of `learn --terms` holds its DNF as a model too."""
+    if "terms" not in result:
+        raise InputError("this holds S and G, and is not a model: `rules --out` saves one")
+    if result.get("hypothesis") is None:
+        raise InputError("this result holds no DNF, as none fits its rows")
+    if "model" not in result:
+        raise InputError(
+            "this result does not say what kinds and labels its DNF has:"
+            " save it again with `learn --terms K --out`"
+        )
+    return result["model"]
 
 
 def _model(data: Mapping[str, Any]) -> SavedModel:
