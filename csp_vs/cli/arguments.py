@@ -105,9 +105,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     add = command("learn", "learning", "find the boundaries S and G")
     add("--trace", action=flag, help="show S and G after each row")
-    add("--limit", metavar="N", type=count, help=f"members of G, 0 for all (default: {SCREENFUL})")
+    add("--limit", metavar="N", type=count, help=f"of S and of G, 0 for all (default: {SCREENFUL})")
     add("--max-literals", metavar="K", type=count, help="only members with at most K constraints")
-    add("--out", metavar="FILE", help="write all of G as JSON, or as hitting sets to a .dat file")
+    add("--out", metavar="FILE", help="write all of S and G as JSON, or hitting sets to a .dat file")
     add("--repair", action=flag, help="after a collapse, drop the fewest rows and learn the rest")
 
     add = command("verify", "proving", "prove S and G with a SAT solver, or refute them")
@@ -169,7 +169,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         required=True,
         choices=["dimacs", "hypergraph", "sympy", "latex", "dot", "sql", "csv"],
     )
-    add("--limit", metavar="N", type=count, help="members of G (default: 1000)")
+    add("--limit", metavar="N", type=count, help="members of S and of G (default: 1000)")
     add("--out", metavar="FILE", help="default: standard output")
 
     add = command("draw", "exporting", "draw the lattice from G down to S")
