@@ -57,6 +57,8 @@ class MissingFromG:
 
     factor: int
     matrix: RejectionMatrix
+    #: Only the members that constrain at most this many attributes are claimed.
+    max_literals: int | None = None
 
     @property
     def literal_count(self) -> int:
@@ -75,5 +77,8 @@ def S_is_least(problem: Problem, S: Hypothesis) -> Goal:
     return Goal("S", NotAboveS(cnf), Part(Cube(), no_members), in_parts=False)
 
 
-def G_is_complete(factor: int, matrix: RejectionMatrix, members: Words) -> Goal:
-    return Goal(f"G{factor + 1}", MissingFromG(factor, matrix), Part(Cube(), members))
+def G_is_complete(
+    factor: int, matrix: RejectionMatrix, members: Words, max_literals: int | None = None
+) -> Goal:
+    encoding = MissingFromG(factor, matrix, max_literals)
+    return Goal(f"G{factor + 1}", encoding, Part(Cube(), members))

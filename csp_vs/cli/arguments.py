@@ -107,24 +107,34 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--trace", action=flag, help="show S and G after each row")
     add("--limit", metavar="N", type=count, help=f"of S and of G, 0 for all (default: {SCREENFUL})")
     add("--max-literals", metavar="K", type=count, help="only members with at most K constraints")
-    add("--out", metavar="FILE", help="write all of S and G as JSON, or hitting sets to a .dat file")
+    add(
+        "--out", metavar="FILE", help="write all of S and G as JSON, or hitting sets to a .dat file"
+    )
     add("--repair", action=flag, help="after a collapse, drop the fewest rows and learn the rest")
 
     add = command("verify", "proving", "prove S and G with a SAT solver, or refute them")
     add("--claim", metavar="FILE", help="check these boundaries, not the learner's")
     add("--trace", action=flag, help="check each numbered step of the claim, not just the last")
-    add("--certificate", metavar="DIR", help="also write a proof that `check` can re-check")
+    add("--max-literals", metavar="K", type=count, help="prove the part of G up to K constraints")
+    add("--certificate", metavar="PATH", help="also write a proof for `check`: a .zip or a folder")
     add("--solver", metavar="NAME", help="such as minisat22, glucose4 or cadical195")
     add("--scheduler", metavar="ADDRESS", help="prove the parts on a Dask cluster")
 
-    add = command("check", "proving", "re-check a certificate with no SAT solver", data=False)
-    add("certificate", metavar="DIR")
+    add = command("check", "checking", "re-check a certificate with no SAT solver", data=False)
+    add("certificate", metavar="CERTIFICATE", help="a .zip file or a folder")
+    add("--data", metavar="FILE", help="confirm that it is about this table")
+    add("--claim", metavar="FILE", help="confirm that it is about this claim")
+    add("--unpack", metavar="DIR", help="also write each part as standard DIMACS and DRAT")
+    add("--checker", metavar="PATH", help="also hand each part to this program, such as drat-trim")
 
-    add = command("audit", "proving", "test another learner", False, 5, " for each table")
+    add = command("audit", "auditing", "test another learner", False, 5, " for each table")
     add("--tables", metavar="N", type=_at_least(1), default=100, help="how many (default: 100)")
     add("--seed", type=int, default=0)
     add("--no-header", action=flag, help="write the tables without a header")
     add("--labels", nargs=2, metavar=("YES", "NO"), default=("yes", "no"), help="label words")
+    add("--format", choices=["table", "hypergraph"], default="table", help="what the learner reads")
+    add("--file-name", metavar="NAME", help="write the input under this name in the working folder")
+    add("--columns", metavar="N", type=_at_least(1), help="give every table this many attributes")
     add("learner", metavar="-- COMMAND {}", nargs="+", help="{} stands for a CSV file")
 
     def question(name: str, job: str) -> Callable[..., object]:

@@ -1,4 +1,4 @@
-"""`verify`, `check` and `audit`."""
+"""`verify`."""
 
 from argparse import Namespace
 
@@ -18,18 +18,3 @@ def verify(args: Namespace) -> int:
     if args.certificate is not None:
         notice(f"wrote {args.certificate}" if verdict else "no proof, so no certificate")
     return OF_VERDICT[verdict.verdict]
-
-
-def check(args: Namespace) -> int:
-    verdict = csp_vs.check(args.certificate, timeout=args.timeout, jobs=args.jobs)
-    show(args, verdict)
-    return OF_VERDICT[verdict.verdict]
-
-
-def audit(args: Namespace) -> int:
-    options = {"tables": args.tables, "seed": args.seed, "header": not args.no_header}
-    with budget(jobs=args.jobs):
-        timeout = args.timeout or 1e9
-        result = csp_vs.audit(args.learner, timeout=timeout, labels=args.labels, **options)
-    show(args, result)
-    return OF_VERDICT[result.verdict]
