@@ -28,7 +28,7 @@ _FEWEST_SAMPLED_ROWS = 1000
 _WORK_A_CALL = 25_000
 #: Many conditions say nearly the same, so lengths are weighted down, as in RIPPER. As in BIC, the
 #: weight grows with the logarithm of the rows, which keeps a large table's model readable.
-_LEAST_WEIGHT, _WEIGHT_A_DIGIT = 0.6, 0.25
+_LEAST_WEIGHT, _WEIGHT_A_DIGIT = 0.6, 1 / 3
 #: A length in bits that no condition could repay.
 _NEVER = 1e12
 
