@@ -37,7 +37,7 @@ def tipped_over(random, variables, solver="glucose4"):
             growing.add(clauses[-1])
     with Solver(clauses, solver, proofs=True) as proving:
         assert not proving.solve()
-        return clauses, proving.proof()
+        return clauses, proving.proof().decode()
 
 
 @pytest.mark.parametrize("solver", [name for name, can in SOLVERS.items() if can.proofs])

@@ -94,6 +94,14 @@ class Solver:
     def true_variables(self) -> set[int]:
         return {sat_literal for sat_literal in self._solver.get_model() if sat_literal > 0}
 
-    def proof(self) -> str:
-        """DRAT for a formula found unsatisfiable without assumptions."""
-        return "\n".join([*(self._solver.get_proof() or []), "0", ""])
+    def proof(self) -> bytes:
+        """DRAT text for a formula found unsatisfiable without assumptions."""
+        if self._can.pysat_class.startswith("Cadical"):
+            # Its file is in binary DRAT, which python-sat translates.
+            return "\n".join([*self._solver.get_proof(), "0", ""]).encode()
+        import pysolvers
+
+        # `get_proof` would make a string of each line, which takes longer than finding it did.
+        pysolvers.flushpr(self._solver.prfp)
+        self._solver.prfile.seek(0)
+        return bytes(self._solver.prfile.read()) + b"0\n"

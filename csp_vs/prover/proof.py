@@ -12,7 +12,7 @@ from csp_vs.checker.partition import LEAF, Part, split
 from csp_vs.checker.tolerant_inspection import AnyInspection
 from csp_vs.model.cnf import Cnf
 from csp_vs.oracle.solver import Solver
-from csp_vs.prover.certificate import CertificateWriter, Refutation
+from csp_vs.prover.certificate import CertificateWriter, ProofBundle
 from csp_vs.prover.splitting import SMALL_PART
 from csp_vs.prover.strategies import fault_in_model, job_splitter, splitter
 from csp_vs.prover.workers import members_in, workers_for
@@ -45,7 +45,7 @@ class _Result:
     goal: int
     members: int = 0
     steps: list[int] = field(default_factory=list)
-    refutations: list[Refutation | None] = field(default_factory=list)
+    proofs: ProofBundle = field(default_factory=ProofBundle)
     #: The true variables of a model, if some part has one.
     model: set[int] | None = None
 
@@ -77,7 +77,7 @@ def prove(
             if result.model is not None:
                 return [fault_in_model(goal.encoding, result.model, inspection)]
             if writer:
-                writer.add(goal, result.steps, result.refutations)
+                writer.add(goal, result.steps, result.proofs)
             advance(result.members)
     if inspection.lacks_G:
         # The proof has shown that nothing else is consistent, so the member that G lacks is ∅.
@@ -115,6 +115,7 @@ def _run(job: _Job) -> _Result:
                     _solve(job, part, result)
                 if result.model is not None:
                     return result
+    result.proofs.compress()
     return result
 
 
@@ -125,7 +126,7 @@ def _solve(job: _Job, part: Part, result: _Result) -> None:
         if solver.solve():
             result.model = solver.true_variables()
         elif job.proofs:
-            result.refutations.append(Refutation(cnf.dimacs(), solver.proof()) if proofs else None)
+            result.proofs.add(solver.proof() if proofs else b"")
     result.members += len(part.members)
 
 
