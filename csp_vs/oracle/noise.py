@@ -1,13 +1,12 @@
 """Rows that may be wrong: the fewest to drop (MaxSAT), and hypotheses with few errors."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
-
 import numpy as np
 
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.encoding import Term
 from csp_vs.oracle.instances import Witnesses
+from csp_vs.oracle.maxsat import optimum
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 
@@ -31,25 +30,9 @@ def _with_excuses(problem: Problem) -> tuple[Cnf, Term, list[int], Ints]:
 
 def fewest_rows_to_drop(problem: Problem) -> list[int]:
     """Indices of a smallest set of rows without which some conjunction is consistent."""
-    from pysat.examples.rc2 import RC2
-    from pysat.formula import WCNF
-
     cnf, term, excuses, which = _with_excuses(problem)
-    formula = WCNF()
-    formula.nv, formula.hard = cnf.variables, cnf.clauses
-    for excuse, copies in zip(excuses, np.bincount(which).tolist()):
-        formula.append([-excuse], weight=copies)
-    # RC2 has no time limit, so it runs in a thread while this one watches the clock. It can miss an
-    # interrupt between two calls of its solver, so the interrupt is repeated until it has stopped.
-    with RC2(formula, "m22", exhaust=True, minz=True) as maxsat, ThreadPoolExecutor(1) as thread:
-        answer = thread.submit(maxsat.compute, expect_interrupt=True)
-        try:
-            while not wait([answer], 0.02).done:
-                check_time()
-        finally:
-            while not wait([answer], 0.001).done:
-                maxsat.interrupt()
-    best = term.decode(set(answer.result()))
+    soft = [(-excuse, copies) for excuse, copies in zip(excuses, np.bincount(which).tolist())]
+    best = term.decode(set(optimum(cnf.clauses, soft)))
     wrong: list[int] = np.flatnonzero(best.coverage(problem.points) != problem.labels).tolist()
     return wrong
 
