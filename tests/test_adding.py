@@ -53,3 +53,14 @@ def test_what_dnf_lacks_is_unsupported():
     for call in (lambda: a == b, lambda: a <= b, lambda: a & b, lambda: a.votes([1, "red"])):
         with pytest.raises(csp_vs.Unsupported, match="DNF"):
             call()
+
+
+def test_a_new_word_costs_no_pass_over_the_others(monkeypatch):
+    rows = [[n, f"name{n}", "yes" if n < 5 else "no"] for n in range(300)]
+    space, whole = learned(rows[:10]), learned(rows)
+    kind, built = type(space.problem.language[1]), []
+    honest = kind.widened
+    monkeypatch.setattr(kind, "widened", lambda a, x: built.append(len(a.values)) or honest(a, x))
+    for *cells, label in rows[10:]:
+        space.add(cells, label == "yes")
+    assert space.count() == whole.count() and 0 < sum(built) < len(rows)
