@@ -128,3 +128,28 @@ def test_with_no_time_the_model_is_the_commonest_class():
     with budget(0):
         found = default_model(examples)
     assert found.timed_out and found.model.default == examples.class_counts().argmax()
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_tiny_table_with_no_contradiction_is_fitted(seed):
+    random = np.random.default_rng(seed)
+    cells = np.unique(random.integers(3, size=(random.integers(2, 26), 4)), axis=0)
+    columns = {"a": cells[:, 0], "b": cells[:, 1], "c": cells[:, 2]}
+    columns["word"] = np.array(["u", "v", "w"])[cells[:, 3]]
+    examples = table(columns, random.integers(3, size=len(cells)))
+    assert (predictions(default_model(examples), examples) == examples.labels).all()
+
+
+def test_a_tiny_table_is_not_fitted_by_its_names():
+    columns = {"name": list("abcdefgh"), "x": list("ppqqppqq"), "y": list("rsrsrsrs")}
+    examples = table(columns, [0, 1, 1, 0] * 2)
+    found = default_model(examples)
+    assert found.ids == ("name",) and (predictions(found, examples) == examples.labels).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_cuts_between_the_quantiles_are_exact(seed):
+    random = np.random.default_rng(seed)
+    x, y = random.random((2, 1500)).round(5)
+    examples = table({"x": x, "y": y}, (x > 0.213) & (x < 0.687) & (y < 0.8))
+    assert (predictions(default_model(examples), examples) == examples.labels).all()

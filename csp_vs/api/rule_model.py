@@ -34,6 +34,7 @@ class RuleModel:
         self.classes = saved.rules.classes
         self.default = self.classes[saved.rules.default]
         self.optimal, self.uncovered = saved.search.optimal, saved.search.uncovered
+        self.ids = saved.search.ids
 
     @property
     def rules(self) -> list[tuple[Hypothesis, str]]:

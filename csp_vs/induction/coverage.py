@@ -3,7 +3,7 @@
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Atom
 from csp_vs.model.problem import Problem
-from csp_vs.model.rules import Rule
+from csp_vs.model.rules import Examples, Rule
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints
 
@@ -38,6 +38,12 @@ class RuleMaker:
     def __call__(self, hypothesis: Hypothesis) -> Rule:
         positives, negatives = self._positives(hypothesis), self._negatives(hypothesis)
         return Rule(self._label, hypothesis, positives.bit_count(), negatives.bit_count())
+
+
+def rule_of(examples: Examples, label: int, hypothesis: Hypothesis) -> Rule:
+    """For a single hypothesis, where a `RuleMaker` would have nothing to reuse."""
+    is_own = examples.labels[hypothesis.coverage(examples.points)] == label
+    return Rule(label, hypothesis, int(is_own.sum()), int((~is_own).sum()))
 
 
 def rank(rule: Rule) -> tuple[object, ...]:

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
-
 from csp_vs.errors import Undecided
 from csp_vs.induction.conditions import Conditions
+from csp_vs.induction.coverage import rule_of
+from csp_vs.induction.cuts import with_exact_cuts
 from csp_vs.induction.generalise import generalised
 from csp_vs.induction.kinds import id_columns, with_plain_kinds, with_rich_kinds
 from csp_vs.induction.lists import ListSearch
@@ -28,17 +28,20 @@ def default_model(
     tolerance: Tolerance | None = None,
     fixed_kinds: Collection[str] = (),
     chooses_negatives: bool = False,
+    not_ids: Collection[str] = (),
 ) -> Induced:
     """A model of all classes, or of `only` one against the rest.
 
     With no tolerance, each rule has thresholds of its own: the rows that it covers. With one,
     `chooses_negatives` says that only P was given. `fixed_kinds` names the attributes whose kind
-    must stay. When the budget runs out, the best model so far is the answer.
+    must stay, and `not_ids` those that must not be left out as ids. When the budget runs out, the
+    best model so far is the answer.
     """
     task = Task.of(with_rich_kinds(examples, fixed_kinds), only, tolerance)
     limits_negatives = tolerance is not None and not chooses_negatives
-    ids = id_columns(task.examples, fixed_kinds)
-    table = Conditions(task.examples, sorted(set(range(len(examples.language))) - set(ids)))
+    names = examples.language.names
+    ids = [at for at in id_columns(task.examples, fixed_kinds) if names[at] not in not_ids]
+    table = Conditions(task.examples, sorted(set(range(len(names))) - set(ids)))
     search, timed_out = ListSearch(task, table, limits_negatives), False
     if table:
         try:
@@ -47,15 +50,18 @@ def default_model(
         except Undecided:
             timed_out = True
 
-    drafts = search.best.rules
-    bodies = [table.hypothesis(draft.body) for draft in drafts]
-    if not limits_negatives:
-        task = replace(task, examples=with_plain_kinds(task.examples, examples, bodies))
     given = {label: task.thresholds(label) for label in task.labels}
-    rules = []
-    for draft, body in zip(drafts, bodies):
-        most = given[draft.label].max_negatives if limits_negatives else None
-        rules.append(_in_G(task, draft.label, body, most))
+    rules = [rule_of(task.examples, d.label, table.hypothesis(d.body)) for d in search.best.rules]
+    if not limits_negatives:
+        # With N given, it is N that places each cut.
+        least = {label: own.min_positives for label, own in given.items()}
+        drafted = RuleList.counted(task.examples, rules, search.best.default)
+        rules = list(with_exact_cuts(drafted, task.examples, least).rules)
+        bodies = [rule.hypothesis for rule in rules]
+        task = replace(task, examples=with_plain_kinds(task.examples, examples, bodies))
+    # With no N given, it is what the rule covers. Then generalising can only add positives.
+    limits = [given[r.label].max_negatives if limits_negatives else r.negatives for r in rules]
+    rules = [_in_G(task.examples, rule, most) for rule, most in zip(rules, limits)]
     # Now that earlier rules are wider, a later one may have no rows left to decide.
     decided = RuleList.counted(task.examples, rules, task.default).decided
     rules = [rule for rule, counts in zip(rules, decided) if counts.any()]
@@ -68,7 +74,7 @@ def default_model(
             most if limits_negatives else rule.negatives,
         )
 
-    left_out = tuple(examples.language.names[at] for at in ids)
+    left_out = tuple(names[at] for at in ids)
     # The default class needs no rule.
     uncovered = tuple(r for r in task.uncovered(rules) if task.examples.labels[r] != model.default)
     return Induced(model, tuple(map(thresholds_of, rules)), False, uncovered, timed_out, left_out)
@@ -89,13 +95,7 @@ def _run(search: ListSearch, task: Task) -> None:
         search.improve(drafts)
 
 
-def _in_G(task: Task, label: int, body: Hypothesis, most: int | None) -> Rule:
-    """With no N given, it is what the body covers. Then generalising can only add positives."""
-    examples = task.examples
-    is_own = examples.labels == label
-    if most is None:
-        most = int(np.count_nonzero(body.coverage(examples.points) & ~is_own))
-    start = Hypothesis(examples.language, body.constraints)
-    member = generalised(start, examples.points[~is_own], most)
-    covered = member.coverage(examples.points)
-    return Rule(label, member, int((covered & is_own).sum()), int((covered & ~is_own).sum()))
+def _in_G(examples: Examples, rule: Rule, most: int) -> Rule:
+    start = Hypothesis(examples.language, rule.hypothesis.constraints)
+    negatives = examples.points[examples.labels != rule.label]
+    return rule_of(examples, rule.label, generalised(start, negatives, most))

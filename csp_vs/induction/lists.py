@@ -27,6 +27,9 @@ _BEAM_WIDTH = 5
 #: The allowance of `Conditions.work`: about two seconds, and more for each cell of a large table.
 #: Past it the beam narrows and nothing optional is begun.
 _WORK, _WORK_A_CELL = 1_000_000_000, 2000
+#: So few rows cannot repay any but the plainest rule, nor tell noise from an exception. They are
+#: taken at their word: an error then costs more bits than any rule that mends it.
+_TINY_ROWS, _BITS_A_TINY_ERROR = 25, 1000
 
 
 class Draft(NamedTuple):
@@ -52,6 +55,7 @@ class ListSearch:
         self._limits_negatives = limits_negatives
         self._thresholds = {label: task.thresholds(label) for label in task.labels}
         self._classes = max(2, int(np.count_nonzero(task.examples.class_counts())))
+        self._is_tiny = len(self._labels) <= _TINY_ROWS
         self._all = np.arange(len(self._labels))
         self.best = Drafts((), task.labels[-1] if task.default is None else task.default)
         self._best_length = self.length(self.best)
@@ -70,6 +74,8 @@ class ListSearch:
         return int(np.count_nonzero(self._predicted(drafts) != self._labels))
 
     def _error_bits(self, errors: int) -> float:
+        if self._is_tiny:
+            return _BITS_A_TINY_ERROR * errors
         return error_bits(errors, len(self._labels), self._classes)
 
     def length(self, drafts: Drafts) -> float:
@@ -97,7 +103,8 @@ class ListSearch:
         if body is None:
             return None
         if not self._limits_negatives:
-            body = without_chance_conditions(self._table, body, rows)
+            if not self._is_tiny:
+                body = without_chance_conditions(self._table, body, rows)
             return Draft(label, body, self._table.select(self._all, body))
         # The member of G above it may cover more negatives, and must be judged with them.
         points = self._task.examples.points
@@ -117,7 +124,7 @@ class ListSearch:
                     break
                 p, n = (int(flags[rule.rows].sum()) for flags in wanted)
                 saved = bits_saved((len(rows[0]), len(rows[1])), (p, n))
-                if p <= n or saved < length_of(rule.body):
+                if p <= n or (saved < length_of(rule.body) and not self._is_tiny):
                     break
                 is_left[rule.rows] = False
                 drafts = Drafts((*drafts.rules, rule), drafts.default)

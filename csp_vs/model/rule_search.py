@@ -18,3 +18,5 @@ class RuleSearch:
     timed_out: bool = False
     #: For a smallest cover, the rows, from 1, that no member of their class's G covers.
     uncovered: tuple[int, ...] | None = None
+    #: The columns that no rule was allowed to use, because they look like ids.
+    ids: tuple[str, ...] = ()

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from csp_vs.model.rule_search import RuleSearch
-from csp_vs.model.rules import RuleList
+from csp_vs.model.rules import Rule, RuleList
+from csp_vs.runtime.bits import Ints
 from csp_vs.text.messages import counted, quote
 
 #: More row numbers or names than this are counted and not listed.
@@ -31,9 +32,11 @@ def model_text(model: RuleList, search: RuleSearch, target: str) -> Iterator[str
     if search.uncovered:
         rows = _listed([str(row) for row in search.uncovered])
         yield f"{counted(len(search.uncovered), 'row')} left uncovered: {rows}\n"
+    if search.ids:
+        yield f"columns left out as ids: {_listed(list(map(quote, search.ids)))}\n"
     if model.rules:
         yield f"kinds: {_kinds(model)}\n"
-        yield f"thresholds: {_thresholds(search)}\n"
+        yield f"thresholds: {_thresholds(model, search)}\n"
 
 
 def _standing(search: RuleSearch) -> str:
@@ -57,11 +60,21 @@ def _rule_lines(model: RuleList) -> Iterator[str]:
         for number, rule in enumerate(model.rules, 1)
     ]
     width = max((len(start) for start in starts if len(start) <= _ALIGNED_WIDTH), default=0)
-    for start, rule in zip(starts, model.rules):
-        yield f"  {start:{width}}  ({rule.positives:,} positive, {rule.negatives:,} negative)\n"
+    for start, rule, decided in zip(starts, model.rules, model.decided):
+        yield f"  {start:{width}}  {_counts(rule, decided)}\n"
     default = f"otherwise → {classes[model.default]}"
     right, wrong = default_coverage(model)
     yield f"  {default:{width}}  ({right:,} right, {wrong:,} wrong)\n"
+
+
+def _counts(rule: Rule, decided: Ints) -> str:
+    """A rule whose negatives go to earlier rules would look far worse than it is."""
+    covered = f"({rule.positives:,} positive, {rule.negatives:,} negative)"
+    right = int(decided[rule.label])
+    wrong = int(decided.sum()) - right
+    if wrong == rule.negatives:
+        return covered
+    return f"{covered}, {right:,} and {wrong:,} after earlier rules"
 
 
 def default_coverage(model: RuleList) -> tuple[int, int]:
@@ -79,7 +92,10 @@ def _kinds(model: RuleList) -> str:
     return "; ".join(f"{kind} for {_listed(own)}" for kind, own in names.items()) or "none"
 
 
-def _thresholds(search: RuleSearch) -> str:
+def _thresholds(model: RuleList, search: RuleSearch) -> str:
+    own = tuple((rule.positives, rule.negatives) for rule in model.rules)
+    if search.goal == "accuracy" and search.thresholds == own:
+        return "for each rule, the positives and negatives that it covers"
     least, most = zip(*search.thresholds)
     return (
         f"a rule covers at least {_span(least, 'positive')} and at most {_span(most, 'negative')}"

@@ -8,10 +8,13 @@ import numpy as np
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from csp_vs.api.rules import rules
+from csp_vs.api.rules import model_of
 from csp_vs.errors import InputError
+from csp_vs.formats.reader import read_for_rules
 from csp_vs.formats.tables.grid import Grid
+from csp_vs.model.kinds.interval import Interval
 from csp_vs.runtime.bits import Ints
+from csp_vs.runtime.budget import budget
 from csp_vs.sklearn.tables import TableClassifier
 from csp_vs.text.cells import cell_text, fold
 from csp_vs.text.spelling import Spelling
@@ -45,14 +48,21 @@ class RuleClassifier(TableClassifier):
         check_consistent_length(grid.cells, labels)
         names = _class_names(self.classes_)
         table = _with_labels(grid, names, labels)
-        self.model_ = rules(
-            table,
-            target=table.width,
-            id_column=False,
-            # As elsewhere in scikit-learn, two spellings are two categories.
-            case="sensitive",
-            **self.get_params(deep=False),
-        )
+        with budget(self.timeout):
+            problem = read_for_rules(
+                table,
+                target=table.width,
+                id_column=False,
+                # As elsewhere in scikit-learn, two spellings are two categories.
+                case="sensitive",
+                kind=self.kind,
+                schema=self.schema,
+                min_positives=self.min_positives,
+                max_negatives=self.max_negatives,
+            )
+            # Every column of numbers in X is a feature, even if they are running numbers.
+            numeric = [a.name for a in problem.language if Interval.suits(a.values)]
+            self.model_ = model_of(problem, None, self.smallest, not_ids=numeric)
         found = self.model_.saved.rules
         columns = np.array([names.index(name) for name in found.classes])
         self._labels = columns[[*(rule.label for rule in found.rules), found.default]]

@@ -110,7 +110,8 @@ def _search(data: Mapping[str, Any], thresholds: tuple[Thresholds, ...]) -> Rule
         raise InputError(f"`goal` must be one of {listing(GOALS)}")
     uncovered = None if data.get("uncovered") is None else _items(data, "uncovered", int)
     optimal, timed_out = _field(data, "optimal", bool), _field(data, "timed_out", bool)
-    return RuleSearch(goal, thresholds, optimal, timed_out, uncovered)
+    ids = _items(data, "ids", str) if "ids" in data else ()
+    return RuleSearch(goal, thresholds, optimal, timed_out, uncovered, ids)
 
 
 def _origin(data: Mapping[str, Any], language: Language) -> TableOrigin:

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
-from csp_vs.formats.models.saved import SavedModel
+from csp_vs.formats.models.saved import SavedModel, used_attributes
 from csp_vs.formats.tables.table_origin import TableOrigin
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.hypothesis import Hypothesis
@@ -23,15 +24,29 @@ _FEW_VALUES = 30
 
 def narrowed(model: RuleList, search: RuleSearch, origin: TableOrigin) -> SavedModel:
     old = model.language
-    constraints: list[set[int]] = [set() for _ in old]
+    # Other goals, and kinds that the user gave, keep the very words in which `learn` gives G.
+    may_reword = [search.goal == "accuracy" and a.name not in origin.fixed_kinds for a in old]
+
+    @cache
+    def written(at: int, constraint: int) -> Any:
+        return (
+            _shortest_json(old[at], constraint) if may_reword[at] else old[at].to_json(constraint)
+        )
+
+    named: list[set[str]] = [set() for _ in old]
     for rule in model.rules:
         for at, constraint in rule.hypothesis.constraints.items():
-            constraints[at].add(constraint)
-    new = Language(tuple(map(_narrowed, old, constraints)), _spelling(old, origin))
+            named[at].update(old[at].values_named(written(at, constraint)))
+    used = set(used_attributes(model))
+    attributes = (
+        _narrowed(a, named[at]) if at in used else plain_attribute(a.name)
+        for at, a in enumerate(old)
+    )
+    new = Language(tuple(attributes), _spelling(old, origin))
 
     @cache
     def moved(at: int, constraint: int) -> int:
-        return new[at].from_json(old[at].to_json(constraint))
+        return new[at].from_json(written(at, constraint))
 
     def restated(hypothesis: Hypothesis) -> Hypothesis:
         return Hypothesis(new, {at: moved(at, c) for at, c in hypothesis.constraints.items()})
@@ -53,11 +68,17 @@ def narrowed(model: RuleList, search: RuleSearch, origin: TableOrigin) -> SavedM
     return SavedModel(replace(model, language=new, rules=rules), search, kept)
 
 
-def _narrowed(attribute: Attribute, constraints: set[int]) -> Attribute:
+def _shortest_json(attribute: Attribute, constraint: int) -> Any:
+    """A set of most of a declared domain is written as `not` the rest, if that is fewer words."""
+    if type(attribute) is Set and attribute.declared:
+        rest = attribute.every_point ^ constraint
+        if 1 + rest.bit_count() < constraint.bit_count():
+            return {"not": attribute.to_json(rest)}
+    return attribute.to_json(constraint)
+
+
+def _narrowed(attribute: Attribute, named: set[str]) -> Attribute:
     """Domains become inferred ones, which have room for any new value or number."""
-    if not constraints:
-        return plain_attribute(attribute.name)
-    named = {x for c in constraints for x in attribute.values_named(attribute.to_json(c))}
     if type(attribute) is Interval and attribute.on_scale:
         return Interval(attribute.name, sorted(named), declared=False)
     if type(attribute) not in (Value, Set):

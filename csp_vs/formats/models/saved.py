@@ -62,6 +62,7 @@ class SavedModel:
             "optimal": search.optimal,
             "timed_out": search.timed_out,
             "uncovered": None if search.uncovered is None else list(search.uncovered),
+            "ids": list(search.ids),
             "target": self.origin.target,
             "classes": list(model.classes),
             "columns": list(self.origin.columns),
