@@ -8,13 +8,14 @@ from conftest import ROOT
 
 DIRECT = {
     "errors",
+    "model.attribute",
     "model.cardinality",
     "model.claim",
     "model.cnf",
     "model.dnf",
     "model.hypothesis",
     "model.language",
-    "model.lattice",
+    "model.literals",
     "model.packed",
     "model.problem",
     "oracle.encoding",
@@ -27,9 +28,7 @@ DIRECT = {
 }
 #: What those import in turn.
 INDIRECT = {
-    "model.attribute",
     "model.instance_space",
-    "model.literals",
     "model.tolerance",
     "runtime.edge_lists",
     "runtime.files",

@@ -10,6 +10,8 @@ Read in this order:
 
 Those five are the argument. They rest on:
 
+- `meaning`: each attribute's literals say what its clauses say, with `shapes` for long attributes.
+- `ranges`: the checker's own reading of those literals.
 - `matrix`: rows and members as sets of literals.
 - `members`: each member of G is consistent, maximal and listed once.
 - `factors`: a product is judged factor by factor.

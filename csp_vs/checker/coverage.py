@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from csp_vs.checker.matrix import LiteralList
+from csp_vs.checker.meaning import literals_of
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
 from csp_vs.runtime import bits, limits
@@ -110,7 +111,7 @@ def _frequent_literals(problem: Problem) -> LiteralList:
     may_reject = len(problem.positives) - problem.thresholds.min_positives
     for at, attribute in enumerate(problem.language):
         check_time()
-        literals = attribute.literals
+        literals = literals_of(attribute)
         copies = np.bincount(problem.positives[:, at], minlength=attribute.size + 1)
         # A parent accepts all that its child does, so it is kept whenever the child is.
         number = {-1: -1}
@@ -125,7 +126,7 @@ def _rejecting(literals: LiteralList, language: Language, points: Ints) -> Famil
         flags = np.empty((len(rows), literals.literal_count), np.bool_)
         for at, attribute in enumerate(language):
             own = slice(*np.searchsorted(literals.attribute, [at, at + 1]))
-            flags[:, own] = attribute.literals.rejects(literals.index[own], rows[:, at])
+            flags[:, own] = literals_of(attribute).rejects(literals.index[own], rows[:, at])
         return flags
 
     runs = bits.slices(len(points), literals.literal_count)

@@ -1,23 +1,26 @@
 """All that can be checked without a solver. What is left are goals to prove unsatisfiable."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
 
 from csp_vs.checker.extras import first_collapse, misstatements
 from csp_vs.checker.factors import Factor, factors_of, member_covering_a_shared_row
-from csp_vs.checker.flaws import Flaw, Misstatement
+from csp_vs.checker.flaws import Boundary, Flaw, Misstatement
 from csp_vs.checker.goals import G_is_complete, Goal, S_is_least
 from csp_vs.checker.matrix import RejectionMatrix
-from csp_vs.checker.members import repeats
+from csp_vs.checker.meaning import literals_of
+from csp_vs.checker.members import flawed, repeats
+from csp_vs.checker.ranges import Ranges
 from csp_vs.errors import InputError, Undecided
 from csp_vs.model.claim import Claim
 from csp_vs.model.hypothesis import Hypothesis
-from csp_vs.model.lattice import loosened
+from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem, present_points
 from csp_vs.runtime import bits
+from csp_vs.runtime.bits import Bools, Words
 
 #: One flaw refutes a claim. A few more help its author, and a million would only cost time.
 _MOST_WRONG_PER_FACTOR = 20
@@ -106,6 +109,14 @@ class Inspection:
             if member is not None:
                 yield Flaw("wrong", "G", member)
 
+    def belong(self, boundary: Boundary, members: Packed) -> tuple[Words, Bools]:
+        """Each hypothesis as a set of literals, and whether it is a member of G."""
+        sets, is_foreign = self._matrix.sets_of(members)
+        is_member = ~(is_foreign | flawed(self._matrix, sets))
+        if self.S.is_empty:
+            is_member[members.empty_rows()] = False
+        return sets, is_member
+
     @cached_property
     def _matrix(self) -> RejectionMatrix:
         return RejectionMatrix.above(self.S, self.problem.negatives)
@@ -130,15 +141,19 @@ class Inspection:
             # The proof of G shows whether anything but ∅ is consistent.
             is_alone = bool(self.claim.empties) and not self.problem.language.unnameable
         else:
-            is_alone = loosened(self.S, self.problem.negatives) == self.S
+            is_alone = bool(self.belong("G", Packed.of(self.S.language, [self.S]))[1][0])
         return "converged" if is_alone else "open"
 
 
 def _least_cover(problem: Problem) -> Hypothesis:
     """This repeats Find-S on purpose, so that the learner's S is never taken on trust."""
-    columns = zip(problem.positives.T, problem.language)
-    seen = (a.closure(bits.from_flags(present_points(column, a))) for column, a in columns)
-    return Hypothesis(problem.language, dict(enumerate(seen)) if len(problem.positives) else None)
+    literals = list(map(literals_of, problem.language))
+    if not len(problem.positives):
+        return problem.language.empty
+    seen = map(bits.from_flags, map(present_points, problem.positives.T, problem.language))
+    # A wide table has many attributes with the same literals and the same points.
+    closure = cache(Ranges.closure)
+    return Hypothesis(problem.language, dict(enumerate(map(closure, literals, seen))))
 
 
 def _is_collapsed(problem: Problem) -> bool:

@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from csp_vs.checker.meaning import literals_of
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.packed import Packed
@@ -55,7 +56,7 @@ class LiteralList:
 
     def hypothesis(self, language: Language, literals: Ints | list[int]) -> Hypothesis:
         pairs = zip(self.attribute[literals].tolist(), self.index[literals].tolist())
-        atoms = ((at, language[at].literals.constraint(index)) for at, index in pairs)
+        atoms = ((at, literals_of(language[at]).constraint(index)) for at, index in pairs)
         return Hypothesis.of_atoms(language, atoms)
 
     def sets_of(self, members: Packed) -> tuple[Words, Bools]:
@@ -65,12 +66,13 @@ class LiteralList:
         by_atom = np.zeros((64 * members.words.shape[1], width + 1), np.int64)
         for number, (at, constraint) in enumerate(members.atoms):
             check_time()
-            literals = language[at].literals
+            literals = literals_of(language[at])
             containing = literals.containing(constraint)
             flags = (self.attribute == at) & np.isin(self.index, containing)
             by_atom[number, :width] = bits.pack(flags[None])[0]
             needed = literals.tightest(containing)
-            by_atom[number, width] = not np.isin(needed, self.index[flags]).all()
+            is_made = literals.intersection(needed.tolist()) == constraint
+            by_atom[number, width] = not (is_made and np.isin(needed, self.index[flags]).all())
         sets = np.zeros((len(members), width), np.int64)
         foreign = np.zeros(len(members), np.bool_)
         # Eight atoms at a time: `union` holds the set for each of the 256 values of their byte.
@@ -108,7 +110,7 @@ class RejectionMatrix(LiteralList):
         groups = []
         for at in range(len(language)) if S.is_empty else S.constraints:
             check_time()
-            literals = language[at].literals
+            literals = literals_of(language[at])
             present = present_points(negatives[:, at], language[at])
             # The last entry, at index -1, is for `?`: the parent of a chain's first literal.
             rejected = [*literals.rejection_counts(present).tolist(), 0]
@@ -128,12 +130,12 @@ class RejectionMatrix(LiteralList):
             check_time()
             flags = np.empty((len(negatives[rows]), len(found)), np.bool_)
             for at, own in groups:
-                flags[:, own] = language[at].literals.rejects(indices[own], negatives[rows, at])
+                flags[:, own] = literals_of(language[at]).rejects(indices[own], negatives[rows, at])
             parts.append(bits.pack(flags))
         ranges = [
             (own.low[index], own.high[index], own.inside[index], own.size)
             for at, index, _ in (found if S.is_empty else [])
-            for own in [language[at].literals]
+            for own in [literals_of(language[at])]
         ]
         distinct = np.unique(np.concatenate(parts), axis=0)
         return cls(attribute, indices, parent, distinct, np.array(ranges, np.int64).reshape(-1, 4))
@@ -174,14 +176,14 @@ def _without_implied_rows(S: Hypothesis, negatives: Ints) -> Ints:
         points, held = negatives[:, at].astype(np.int64), S.constraints[at]
         distance += np.abs(points - points.clip(bits.lowest(held), held.bit_length() - 1))
     rows = negatives[np.argsort(distance, kind="stable")]
-    allowed = {at: language[at].literals.containing(c) for at, c in S.constraints.items()}
+    allowed = {at: literals_of(language[at]).containing(c) for at, c in S.constraints.items()}
     for kept in range(_ROWS_TO_TRY):
         if kept >= len(rows):
             break
         check_time()
         implied = np.arange(kept + 1, len(rows))
         for at, own in allowed.items():
-            literals = language[at].literals
+            literals = literals_of(language[at])
             against = own[literals.rejects(own, rows[kept : kept + 1, at])[0]]
             loosest = against[~np.isin(literals.parent[against], against, kind="table")]
             implied = implied[literals.rejects(loosest, rows[implied, at]).all(axis=1)]
