@@ -35,6 +35,7 @@ _HOMES = {
     "space.pac": ["pac_bound"],
     "api.exports": ["draw"],
     "api.exporting": ["export"],
+    "api.hitting_sets": ["HittingSets", "hitting_sets"],
     "api.rules": ["rules"],
     "api.rule_model": ["RuleModel", "load_model"],
     "api.learn": ["DnfSpace", "VersionSpace", "learn"],
@@ -54,6 +55,8 @@ if TYPE_CHECKING:
     from csp_vs.api.check import check as check
     from csp_vs.api.exporting import export as export
     from csp_vs.api.exports import draw as draw
+    from csp_vs.api.hitting_sets import HittingSets as HittingSets
+    from csp_vs.api.hitting_sets import hitting_sets as hitting_sets
     from csp_vs.api.learn import DnfSpace as DnfSpace
     from csp_vs.api.learn import VersionSpace as VersionSpace
     from csp_vs.api.learn import learn as learn

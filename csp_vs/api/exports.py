@@ -17,6 +17,7 @@ from csp_vs.runtime import bits
 from csp_vs.runtime.budget import budget, check_time, timed
 from csp_vs.runtime.files import Location
 from csp_vs.text.messages import counted, mention
+from csp_vs.text.set_notation import SetNotation
 from csp_vs.textbook.find_s import find_s
 
 #: A space with more members than this is drawn as its boundaries.
@@ -64,8 +65,9 @@ def _hypergraph(problem: Problem, limit: int) -> str:
     if S.coverage(problem.negatives).any():
         raise Unsupported("a collapsed space has an empty edge, which the format cannot hold")
     columns = graph.attribute.tolist()
+    word = SetNotation(problem.attributes, problem.language.spelling).word
     names = [
-        problem.language.names[at] if origin_of(problem).is_hypergraph else str(at + 1)
+        word(problem.language.names[at]) if origin_of(problem).is_hypergraph else str(at + 1)
         for at in columns
     ]
     edges = bits.to_masks(graph.rejecting(problem.negatives))

@@ -50,7 +50,7 @@ class ConjunctionsReport:
         if self._learned.G.exceeds(limits.LISTED_MEMBERS):
             raise limits.too_many("members of G for --out", limits.LISTED_MEMBERS)
         if Path(path).suffix.lower() == ".dat":
-            write_text(path, hitting_sets_text(self._learned.G))
+            write_text(path, hitting_sets_text(self._learned.G, self._space.problem.language))
         else:
             S = self._space.S
             if isinstance(S, TolerantS) and S.exceeds(limits.LISTED_MEMBERS):
@@ -59,7 +59,7 @@ class ConjunctionsReport:
 
     def json(self) -> Iterator[str]:
         steps = list(self._steps()) if self._request.trace else None
-        return learned_json(self._learned, self._request.limit, steps)
+        return learned_json(self._learned, self._request.limit, steps, with_sets=True)
 
     def text(self) -> Iterator[str]:
         if self._request.trace:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice, product
 from math import prod
 
+from csp_vs.api.hitting_sets import HittingSets
 from csp_vs.api.trace import claimed_steps, learned_steps
 from csp_vs.checker.inspection import Inspection, names_unseen_values
 from csp_vs.checker.tolerant_inspection import AnyInspection, TolerantInspection, inspect
@@ -36,7 +37,7 @@ _DNF_CONCEPTS_TO_ENUMERATE = 20_000
 
 
 def verify(
-    problem: Problem,
+    problem: Problem | HittingSets,
     claim: object = None,
     *,
     trace: bool = False,
@@ -51,6 +52,8 @@ def verify(
     With `trace`, each numbered step n is also checked, against the first n rows.
     With `certificate`, a finished proof is also written to that new folder.
     """
+    if isinstance(problem, HittingSets):
+        problem = problem.problem
     require_problem(problem)
     name = choose_solver(solver, proofs=certificate is not None)
     if certificate is not None or scheduler is not None:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 
 from csp_vs.checker.flaws import Misstatement
-from csp_vs.model.claim import Stated
+from csp_vs.model.claim import SETS_OF_G, Stated
 from csp_vs.model.problem import Problem
 from csp_vs.text.messages import digits
 
@@ -19,6 +19,7 @@ def misstatements(
         "missing_cells": lambda: int(problem.missing_counts.sum()),
         "min_positives": lambda: problem.thresholds.min_positives,
         "max_negatives": lambda: problem.thresholds.max_negatives,
+        "hitting_sets": lambda: SETS_OF_G,
         **facts,
     }
     for key, stated in claim.extras.items():

@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from typing import Any, Protocol, cast
 
 from csp_vs.errors import InputError, TooLarge
-from csp_vs.formats import files
+from csp_vs.formats import edges, files
 from csp_vs.formats.files import hypergraph
 from csp_vs.formats.options import TABLE_OPTIONS, Options
 from csp_vs.formats.source import Source, located
@@ -104,7 +104,7 @@ def _is_text(format_name: str) -> bool:
 def _read_memory(data: Any, options: Options, for_rules: bool) -> Problem:
     if options.format == "hypergraph":
         _require_only(options, frozenset({"format"}), "a list of edges")
-        return hypergraph.from_edges(data, options)
+        return edges.problem_of(edges.in_memory(data), options)
     _require_only(options, TABLE_OPTIONS | {"header"}, "a table in memory")
     return read_examples(grid_of(data), options, for_rules)
 

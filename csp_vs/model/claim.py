@@ -12,6 +12,8 @@ from csp_vs.model.packed import Packed
 
 #: The version of the JSON that `learn` writes and that claims are read from.
 RESULT_FORMAT = 1
+#: The value that a claim keeps for its key `hitting_sets`, if that lists the members of its G.
+SETS_OF_G = "the sets of G"
 
 
 def no_line(index: int) -> int | None:
@@ -25,7 +27,7 @@ class Stated:
     #: The extras that are checked, and those that only describe how the claim was made.
     KNOWN_KEYS: ClassVar[set[str]] = {
         *("rows", "attributes", "missing_cells", "status", "S_size", "G_size"),
-        *("note", "max_literals"),
+        *("note", "max_literals", "hitting_sets"),
     }
 
     #: "SG", or the one boundary that the claim is about.

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from csp_vs.errors import Undecided
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
+from csp_vs.model.language import Language
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
+from csp_vs.model.vertex_language import VertexLanguage
 from csp_vs.render.listing import Boundary, Listing, lines
-from csp_vs.render.members import NAMED, VERTICES, Style
+from csp_vs.render.members import NAMED, Style, braced_sets, set_lines
 from csp_vs.render.text import show_row
 from csp_vs.text.messages import counted, quote
 from csp_vs.text.notation import WIDE
@@ -67,12 +69,11 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
     if learned.find_s is not None:
         yield from _collapse_text(learned, learned.find_s)
         return
-    narrow = len(language) <= WIDE
-    if narrow:
+    style = _style(problem)
+    if style is None:
         yield f"attributes: {', '.join(map(quote, language.names))}\n"
     if language.unnameable and not problem.labels.any():
         yield "with no positive row and no schema, G covers only the values seen\n"
-    style = None if narrow else NAMED
     yield "S:\n"
     if isinstance(learned.S, list):
         yield lines(learned.S)
@@ -85,8 +86,24 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
     yield from _listed(Listing(learned.G, limit, learned.first_of_G(limit)), style)
 
 
+def _style(problem: Problem) -> Style | None:
+    """None is the textbook's, by position."""
+    if has_sets(problem):
+        return braced_sets(problem.language)
+    return NAMED if len(problem.language) > WIDE else None
+
+
+def has_sets(problem: Problem) -> bool:
+    """Whether all members are sets of vertices, as they are while the positive row is there."""
+    is_of_vertices = isinstance(problem.language, VertexLanguage)
+    return is_of_vertices and bool((problem.positives == 1).all(axis=1).any())
+
+
 def _collapse_text(learned: Learned, find_s: Hypothesis) -> Iterator[str]:
     problem = learned.problem
+    if has_sets(problem) and learned.collapsed_at is not None:
+        yield f"no set hits {show_row(problem, learned.collapsed_at - 1)}\n"
+        return
     if learned.collapsed_at is None:
         yield "no conjunction meets the thresholds: loosen --min-positives or --max-negatives\n"
     else:
@@ -116,10 +133,10 @@ def _listed(listing: Listing, style: Style | None) -> Iterator[str]:
         yield "  … and more: --limit 0 lists all, and `csp-vs count` gives their number\n"
 
 
-def hitting_sets_text(G: Boundary) -> Iterator[str]:
+def hitting_sets_text(G: Boundary, language: Language) -> Iterator[str]:
     """One member a line, as the names of its vertices."""
     listing = Listing(G, limit=0)
-    yield from listing.text_with_progress(VERTICES)
+    yield from listing.text_with_progress(set_lines(language))
     if listing.stop:
         raise listing.stop
 

@@ -1,6 +1,6 @@
 """The members of a streamed boundary as text, up to a limit or until the time runs out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, Protocol
 
 from csp_vs.errors import Undecided
@@ -33,6 +33,8 @@ class Listing:
         self._boundary, self._limit = boundary, limit
         self._source = boundary.blocks() if first is None else first
         self.listed, self.complete, self.only_empty = 0, False, False
+        #: Called with each run of members before it is listed.
+        self.on_block: Callable[[Packed], None] = lambda block: None
         self.stop: Undecided | None = None
 
     def text(self, style: Style | None) -> Iterator[str]:
@@ -55,11 +57,13 @@ class Listing:
     def _blocks(self) -> Iterator[Packed]:
         found = 0
         for block in self._source:
-            if self._limit and found + len(block) > self._limit:
-                yield block.select(slice(self._limit - found))
+            is_cut = 0 < self._limit < found + len(block)
+            shown = block.select(slice(self._limit - found)) if is_cut else block
+            self.on_block(shown)
+            yield shown
+            if is_cut:
                 return
             found += len(block)
-            yield block
         self.only_empty = not found and self._boundary.is_only_empty()
         self.complete = True
 

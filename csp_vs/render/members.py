@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from csp_vs.model.attribute import Attribute
+from csp_vs.model.instance_space import InstanceSpace
 from csp_vs.model.packed import Atom, Packed
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.instructions import Pointer, bit, first_bit, helper, pointer
 from csp_vs.runtime.kernel import Kernel
 from csp_vs.text.notation import show_named
+from csp_vs.text.set_notation import SetNotation
 
 
 class Style(NamedTuple):
@@ -33,7 +35,29 @@ def _json_pair(attribute: Attribute, constraint: int) -> str:
 #: Each member comes with the comma before it.
 JSON = Style(",\n  {", _json_pair, ", ", "}")
 NAMED = Style("  ⟨", show_named, ", ", "⟩\n", unconstrained="?")
-VERTICES = Style("", lambda attribute, _: attribute.name, " ", "\n")
+
+
+def _as_sets(language: InstanceSpace) -> SetNotation[Attribute]:
+    return SetNotation(language.attributes, language.spelling)
+
+
+def _vertex_word(language: InstanceSpace) -> Callable[[Attribute, int], str]:
+    word = _as_sets(language).word
+    return lambda attribute, _: word(attribute.name)
+
+
+def set_lines(language: InstanceSpace) -> Style:
+    """One set of vertices a line, as a hypergraph's file has them."""
+    return Style("", _vertex_word(language), " ", "\n", unconstrained="{}")
+
+
+def braced_sets(language: InstanceSpace) -> Style:
+    return Style("  {", _vertex_word(language), ", ", "}\n")
+
+
+def json_sets(language: InstanceSpace) -> Style:
+    vertex = _as_sets(language).json_vertex
+    return Style(",\n  [", lambda attribute, _: json.dumps(vertex(attribute.name)), ", ", "]")
 
 
 #: Text is made this much at a time, so that memory stays flat however long the list is.

@@ -2,14 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from csp_vs.model.claim import RESULT_FORMAT
+from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.render.learned import Learned, LearnedDnf, Step
+from csp_vs.render.learned import Learned, LearnedDnf, Step, has_sets
 from csp_vs.render.listing import Listing
-from csp_vs.render.members import JSON
+from csp_vs.render.members import JSON, json_sets, members_text
 from csp_vs.text.messages import digits
+
+#: This much text is held in memory at a time.
+_PIECE = 1 << 22
 
 
 def _pairs(data: dict[str, Any]) -> str:
@@ -33,8 +39,29 @@ def _items(runs: Iterable[str]) -> Iterator[str]:
     yield from texts
 
 
-def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) -> Iterator[str]:
-    """If the time runs out, this finishes the JSON and then raises `Undecided`."""
+def _members_then_sets(listing: Listing, problem: Problem) -> Iterator[str]:
+    """One search serves both lists. The second waits in a file, so that memory stays flat."""
+    style = json_sets(problem.language)
+    with SpooledTemporaryFile(_PIECE, "w+", encoding="ascii") as sets:
+
+        def keep(block: Packed) -> None:
+            for text in members_text([block], style):
+                sets.write(text)
+
+        listing.on_block = keep
+        yield from _items(listing.text_with_progress(JSON))
+        yield '],\n "hitting_sets": ['
+        sets.seek(0)
+        yield from _items(iter(partial(sets.read, _PIECE), ""))
+
+
+def learned_json(
+    learned: Learned, limit: int, trace: list[Step] | None = None, with_sets: bool = False
+) -> Iterator[str]:
+    """If the time runs out, this finishes the JSON and then raises `Undecided`.
+
+    `with_sets` lists a hypergraph's G once more, as lists of vertices.
+    """
     problem = learned.problem
     head = _heading(problem, learned.status) | {"collapsed_at": learned.collapsed_at}
     if learned.dropped is not None:
@@ -55,7 +82,10 @@ def learned_json(learned: Learned, limit: int, trace: list[Step] | None = None) 
         is_whole, stop = specific.complete, specific.stop
     yield f'],\n {_pairs({"S_complete": is_whole})},\n "G": ['
     listing = Listing(learned.G, limit, learned.first_of_G(limit))
-    yield from _items(listing.text_with_progress(JSON))
+    if with_sets and has_sets(problem):
+        yield from _members_then_sets(listing, problem)
+    else:
+        yield from _items(listing.text_with_progress(JSON))
     tail: dict[str, Any] = {"G_complete": listing.complete and not listing.omits_members()}
     stop = stop or listing.stop
     if stop:

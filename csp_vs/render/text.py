@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
 from csp_vs.text.messages import printable, quote
+from csp_vs.text.set_notation import SetNotation
 
 _MOST_CELLS = 60
 
@@ -18,7 +19,9 @@ def show_row(problem: Problem, index: int, number: int | None = None) -> str:
     label = "positive" if problem.labels[index] else "negative"
     head, cells = f"row {number or index + 1} ({label})", problem.row(index)
     if origin_of(problem).is_hypergraph and not problem.labels[index]:
-        return f"{head}: the edge {' '.join(name for name in cells if cells[name] == '0')}"
+        word = SetNotation(problem.attributes, problem.language.spelling).word
+        edge = ", ".join(word(name) for name in cells if cells[name] == "0")
+        return f"{head}: the edge {{{edge}}}"
     shown = [
         f"{quote(a.name)}={'?' if point == a.size else quote(cells[a.name])}"
         for a, point in zip(problem.attributes[:_MOST_CELLS], problem.points[index])

@@ -10,6 +10,7 @@ from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
 from csp_vs.model.tolerance import Thresholds
+from csp_vs.model.vertex_language import VertexSet, json_set, vertex_set
 from csp_vs.render.notebook import preformatted
 from csp_vs.render.text import show_row
 from csp_vs.text.messages import counted, digits, mention
@@ -49,12 +50,22 @@ class Fault:
     #: How it is misstated, or which threshold an inconsistent member breaks.
     detail: str | None = None
 
+    @property
+    def vertices(self) -> VertexSet | None:
+        """For a hypergraph, the hypothesis as a set of the caller's own vertices."""
+        return vertex_set(self.hypothesis)
+
+    @property
+    def witness_vertices(self) -> VertexSet | None:
+        return vertex_set(self.witness)
+
     def to_json(self) -> dict[str, Any]:
         data = {"kind": self.kind, "boundary": self.boundary, "row": self.row, "line": self.line}
         hypothesis = None if self.hypothesis is None else self.hypothesis.to_json()
         witness = {} if self.witness is None else {"witness": self.witness.to_json()}
         optional = {"step": self.step, "key": self.key, "detail": self.detail}
-        given = {key: value for key, value in optional.items() if value is not None}
+        sets = {"vertices": json_set(self.hypothesis), "witness_vertices": json_set(self.witness)}
+        given = {key: value for key, value in (optional | sets).items() if value is not None}
         return {**data, "hypothesis": hypothesis, **witness, **given}
 
     def describe(self, problem: Problem | None) -> str:

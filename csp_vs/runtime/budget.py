@@ -24,18 +24,21 @@ _current: ContextVar[_Budget] = ContextVar("budget", default=_Budget())  # noqa:
 
 
 @contextmanager
-def budget(timeout: float | None = None, jobs: int | None = None) -> Iterator[None]:
+def budget(
+    timeout: float | None = None, jobs: int | None = None, spent: float = 0
+) -> Iterator[None]:
     """Inside, work raises `Undecided` after `timeout` seconds and uses at most `jobs` cores.
 
-    An inner budget cannot extend an outer one's time.
+    An inner budget cannot extend an outer one's time. Work that is done in several goes says
+    how many of its seconds it has `spent`.
     """
     if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
         raise InputError("the timeout must be a number of seconds, and cannot be negative")
     if jobs is not None and not (isinstance(jobs, Integral) and jobs >= 1):
         raise InputError("jobs must be a whole number, and at least 1")
     inner = outer = _current.get()
-    if timeout is not None and time.monotonic() + timeout < outer.deadline:
-        inner = inner._replace(deadline=time.monotonic() + timeout, seconds=timeout)
+    if timeout is not None and time.monotonic() + timeout - spent < outer.deadline:
+        inner = inner._replace(deadline=time.monotonic() + timeout - spent, seconds=timeout)
     token = _current.set(inner._replace(jobs=jobs or outer.jobs))
     try:
         yield

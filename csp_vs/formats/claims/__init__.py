@@ -13,12 +13,9 @@ from csp_vs.formats.source import Source, located
 from csp_vs.model.claim import Claim, DnfClaim
 from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
+from csp_vs.model.vertex_language import VertexLanguage
 
 _JSON = re.compile(r'\A\s*\{\s*["}]|(?:^[ \t]*+|[{,]\s*+)"[SG]"\s*:', re.MULTILINE)
-#: Lines of hitting sets have no `:` or `=` outside comments, and every other notation has.
-_LABEL = re.compile(r"(?m)^[^#\n]*[:=]")
-#: A label comes near the top, so a long list of hitting sets need not be searched to its end.
-_HEAD = 10_000
 
 
 def read_claim(claim: object, problem: Problem) -> Claim:
@@ -26,18 +23,38 @@ def read_claim(claim: object, problem: Problem) -> Claim:
     if isinstance(claim, Claim):
         return claim
     if not isinstance(claim, str | os.PathLike):
-        return building.conjunctive(structured.from_values(claim), problem)
+        return _from_values(claim, problem)
     source = Source.open(claim)
     with located(source.name):
         return parse_claim(source.text, problem)
 
 
-def parse_claim(content: str, problem: Problem) -> Claim:
-    if origin_of(problem).is_hypergraph and not _LABEL.search(content[:_HEAD]):
-        from csp_vs.formats.claims import hitting_sets
+def _from_values(claim: object, problem: Problem) -> Claim:
+    if not isinstance(language := problem.language, VertexLanguage):
+        return building.conjunctive(structured.from_values(claim), problem)
+    from csp_vs.formats.claims import hitting_sets, set_members
 
+    whole = set_members.with_boundaries(claim, language, hitting_sets.specific_boundary(problem))
+    draft = set_members.with_named_members(structured.from_values(whole), language)
+    return building.conjunctive(draft, problem)
+
+
+def parse_claim(content: str, problem: Problem) -> Claim:
+    if not origin_of(problem).is_hypergraph:
+        return building.conjunctive(_draft(content, problem), problem)
+    from csp_vs.formats.claims import hitting_sets, set_members
+
+    if hitting_sets.is_plain_list(content, problem):
         return hitting_sets.parse(content, problem)
-    return building.conjunctive(_draft(content, problem), problem)
+    if not isinstance(language := problem.language, VertexLanguage):
+        return building.conjunctive(_draft(content, problem), problem)
+    if (family := set_members.literal_family(content)) is not None:
+        return _from_values(family, problem)
+    if _is_json(content):
+        draft = set_members.with_named_members(_draft(content, problem), language)
+    else:
+        draft = _draft(set_members.in_angle_brackets(content, language), problem)
+    return building.conjunctive(draft, problem)
 
 
 def read_dnf_claim(claim: object, problem: Problem) -> DnfClaim:
@@ -48,12 +65,15 @@ def read_dnf_claim(claim: object, problem: Problem) -> DnfClaim:
         return building.disjunctive(_draft(source.text, problem), problem)
 
 
-def _draft(content: str, problem: Problem) -> Draft:
+def _is_json(content: str) -> bool:
     # Looking for the plain text first saves a slow search through a long claim that is not JSON.
-    is_json = ('"S"' in content or content.lstrip().startswith("{")) and _JSON.search(content)
+    return ('"S"' in content or content.lstrip().startswith("{")) and bool(_JSON.search(content))
+
+
+def _draft(content: str, problem: Problem) -> Draft:
     from csp_vs.formats.claims import members, prose, text
 
-    if is_json:
+    if _is_json(content):
         judge = prose.Prose(members.MemberReader(problem))
         return structured.from_json(content, judge.is_stray_member)
     return text.parse(content, problem)

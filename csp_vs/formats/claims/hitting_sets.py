@@ -8,7 +8,7 @@ import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.claims.building import member_words
-from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets, set_numbers
+from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets, set_numbers, words_of
 from csp_vs.model.claim import Claim
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
@@ -16,9 +16,22 @@ from csp_vs.model.problem import Problem
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention
+from csp_vs.text.set_notation import are_numbers
 
 #: The start of a line that is neither blank nor a comment.
 _SET = re.compile(r"(?m)^[ ,\t]*+[^#\n]")
+#: Every other notation has one of these, outside comments and quotes, or starts with `[`.
+_LABEL_MARK = re.compile(r"[:=]")
+#: A label comes near the top, so a long list of hitting sets need not be searched to its end.
+_HEAD = 10_000
+
+
+def is_plain_list(text: str, problem: Problem) -> bool:
+    """Whether the text has no label. A `:` or `=` in the name of a vertex makes none."""
+    lines = (text[:_HEAD] + text[_HEAD : 2 * _HEAD].partition("\n")[0]).split("\n")
+    words = {word for line in lines for word in words_of(line) if not word.startswith('"')}
+    has_label = any(map(_LABEL_MARK.search, words.difference(problem.language.names)))
+    return not has_label and not text.lstrip().startswith("[")
 
 
 def parse(text: str, problem: Problem) -> Claim:
@@ -27,7 +40,7 @@ def parse(text: str, problem: Problem) -> Claim:
         return text.count("\n", 0, found.start()) + 1 if found else None
 
     language = problem.language
-    is_numbered = all(name.isdecimal() for name in language.names)
+    is_numbered = are_numbers(language.names)
     rows, written, size = parse_sets(text) if is_numbered else _named_sets(text)
     check_time()
     vertices = np.array(language.names).astype(np.int64 if is_numbered else str)
@@ -35,18 +48,25 @@ def parse(text: str, problem: Problem) -> Claim:
     if len(strays):
         place, stray = line(int(rows[strays[0]])), written[strays[0]].item()
         raise InputError(f"line {place}: {mention(stray)} is not a vertex of the hypergraph")
-    if not size and not len(problem.negatives):
-        size = 1  # With no edges, G is the empty set, which is written as a blank line.
+    if not size and text.isspace() and len(problem) == 1:
+        size = 1  # With no edges, G is the empty set, which other programs write as a blank line.
     check_time()
     order = np.argsort(vertices)
     words = member_words(rows, order[np.searchsorted(vertices[order], written)], size, len(order))
     atoms = [(at, attribute.from_json("1")) for at, attribute in enumerate(language)]
     return Claim(
         language,
-        [Hypothesis(language, dict(atoms))],
+        specific_boundary(problem),
         [Packed(language, atoms, words)],
         G_line=line,
     )
+
+
+def specific_boundary(problem: Problem) -> list[Hypothesis]:
+    """The S that goes with a claim of sets: all the vertices, unless an edge is empty."""
+    language = problem.language
+    everything = Hypothesis(language, {at: a.from_json("1") for at, a in enumerate(language)})
+    return [] if everything.coverage(problem.negatives).any() else [everything]
 
 
 def _named_sets(text: str) -> tuple[Ints, Any, int]:

@@ -1,49 +1,29 @@
-"""A hypergraph, one edge a line, as the problem whose G is its minimal hitting sets.
-
-Each vertex is an attribute with the values 1 and 0. The positive row is all 1, and each edge
-is a negative row that is 0 on the edge's vertices.
-"""
+"""A hypergraph, one edge a line, with numbers or names for vertices, or in PACE's format."""
 
 import re
-from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from csp_vs.errors import InputError
+from csp_vs.formats.edges import Edges, named, numbered, problem_of
 from csp_vs.formats.options import Options
 from csp_vs.formats.source import Source
-from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets, set_numbers, words_of
-from csp_vs.formats.tables.grid import require_size
+from csp_vs.formats.syntax.sets import parse_named_sets, parse_sets, words_of
 from csp_vs.formats.tables.labels import known_positive
-from csp_vs.model.language import Language
 from csp_vs.model.origin import with_origin
 from csp_vs.model.problem import Problem
-from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
-from csp_vs.text.cells import cell_text
-from csp_vs.text.messages import counted, mention
+from csp_vs.text.messages import counted
 
 ORDER = 40
 OPTIONS = frozenset({"encoding"})
 #: Lines enough to tell a hypergraph from a table.
 _SAMPLE_LINES = 50
-#: Counting needs a slot for every number up to the largest: at most this many for each entry.
-_DENSE = 8
 _PACE_HEADER = re.compile(
     r"(?:\s|c(?![^\s]).*)*+p[ \t]+hs[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*$", re.M
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*+(?=\n)")
-
-
-class _Edges(NamedTuple):
-    """Entry i says that the edge `edge[i]` holds the vertex `names[vertex[i]]`."""
-
-    edge: Ints
-    vertex: Ints
-    size: int
-    names: list[str]
 
 
 def recognises(source: Source, options: Options) -> bool:
@@ -109,38 +89,12 @@ def read(source: Source, options: Options) -> Problem:
     if header := _PACE_HEADER.match(text):
         edges, note = _pace_edges(text, int(header[1]), int(header[2])), "a PACE hypergraph"
     elif _has_names(source):
-        edges = _named(parse_named_sets(text))
+        edges = named(parse_named_sets(text))
     else:
-        edges = _numbered(*parse_sets(text))
+        edges = numbered(*parse_sets(text))
     if blank := len(_BLANK_LINE.findall("\n" + text.rstrip())):
         note += f", {counted(blank, 'blank line')} skipped (write {{}} for an empty edge)"
-    return with_origin(_problem(edges, options), notes=(note,))
-
-
-def from_edges(edges: object, options: Options) -> Problem:
-    """From collections of vertices that are already in memory."""
-    if not _is_collection(edges) or hasattr(edges, "columns"):
-        raise InputError("a hypergraph is a path or a list of edges, such as [[1, 2], [2, 3]]")
-    assert isinstance(edges, Iterable)
-    sets = []
-    for number, edge in enumerate(edges, 1):
-        check_time()
-        if not _is_collection(edge):
-            raise InputError(f"edge {number} is not a list or set of vertices: {mention(edge)}")
-        names = list(map(cell_text, edge))
-        if "" in names:
-            raise InputError(f"edge {number} has a vertex with no name: {mention(edge)}")
-        # A set of strings has another order in each run, and the output should not.
-        sets.append(sorted(names) if isinstance(edge, set | frozenset) else names)
-    found = _named(sets)
-    if all(re.fullmatch(r"0|[1-9][0-9]{0,17}", name) for name in found.names):
-        numbers = np.array(list(map(int, found.names)), np.int64)
-        found = _numbered(found.edge, numbers[found.vertex], found.size)
-    return _problem(found, options)
-
-
-def _is_collection(data: object) -> bool:
-    return isinstance(data, Iterable) and not isinstance(data, str | bytes | Mapping)
+    return with_origin(problem_of(edges, options), notes=(note,))
 
 
 def _has_names(source: Source) -> bool:
@@ -150,7 +104,7 @@ def _has_names(source: Source) -> bool:
     return not re.fullmatch(r"[-+0-9.;|]+", first)
 
 
-def _pace_edges(text: str, vertices: int, size: int) -> _Edges:
+def _pace_edges(text: str, vertices: int, size: int) -> Edges:
     """The PACE 2025 format: `p hs VERTICES EDGES`, the edges, and comments that start with c."""
     without_header = re.sub(r"(?m)^[ \t]*p[ \t].*", "", text, count=1)
     edge, vertex, found = parse_sets(re.sub(r"(?m)^[ \t]*c(?!\S).*", "", without_header))
@@ -162,34 +116,4 @@ def _pace_edges(text: str, vertices: int, size: int) -> _Edges:
             f"edge {edge[strays[0]] + 1} has the vertex {vertex[strays[0]]},"
             f" but the `p hs` line allows 1 to {vertices}"
         )
-    return _numbered(edge, vertex, size)
-
-
-def _numbered(edge: Ints, numbers: Ints, size: int) -> _Edges:
-    """The vertices are in ascending order. Counting is faster than sorting if they are dense."""
-    if numbers.max(initial=0) < _DENSE * len(numbers):
-        used = np.bincount(numbers) > 0
-        distinct, vertex = np.flatnonzero(used), (np.cumsum(used) - 1)[numbers]
-    else:
-        distinct, vertex = np.unique(numbers, return_inverse=True)
-    return _Edges(edge, vertex, size, list(map(str, distinct.tolist())))
-
-
-def _named(sets: list[list[str]]) -> _Edges:
-    """The vertices are in order of appearance."""
-    places: dict[str, int] = {}
-    vertex = [places.setdefault(name, len(places)) for names in sets for name in names]
-    edge = set_numbers(sets)
-    return _Edges(edge, np.array(vertex, np.int64), len(sets), list(places))
-
-
-def _problem(edges: _Edges, options: Options) -> Problem:
-    require_size(edges.size + 1, len(edges.names))
-    kind = options.kind_class
-    language = Language(tuple(kind(name, ["0", "1"]) for name in edges.names))
-    points = np.ones((edges.size + 1, len(edges.names)), np.uint8)
-    points[edges.edge + 1, edges.vertex] = 0
-    labels = np.arange(edges.size + 1) == 0
-    return with_origin(
-        Problem(language, points, labels, options.terms, options.tolerance), is_hypergraph=True
-    )
+    return numbered(edge, vertex, size)

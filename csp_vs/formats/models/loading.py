@@ -29,6 +29,8 @@ _NOUNS = {str: "a text", int: "a count", bool: "true or false", list: "a list", 
 def is_json(source: Source) -> bool:
     """Whether the content starts as a saved model does, and as no table does."""
     start = source.data[:_START_BYTES]
+    if start.strip() == b"{}" and source.suffix != ".json":
+        return False  # This is a hypergraph of one empty edge.
     return _JSON_START.match(start.decode(json.detect_encoding(start), "ignore")) is not None
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence, Sized
 
 import numpy as np
 
@@ -84,9 +85,16 @@ def parse_named_sets(text: str) -> list[list[str]]:
     return sets
 
 
-def set_numbers(sets: list[list[str]]) -> Ints:
+def set_numbers(sets: Sequence[Sized]) -> Ints:
     """For each name of each set in turn, the number of its set."""
     return np.repeat(np.arange(len(sets)), np.array(list(map(len, sets)), np.int64))
+
+
+def unquoted(word: str) -> str:
+    try:
+        return str(json.loads(word)) if word.startswith('"') else word
+    except ValueError:
+        raise InputError(f"{mention(word)} is not a name in quotes") from None
 
 
 def _name(word: str, line: int) -> str:
@@ -94,9 +102,9 @@ def _name(word: str, line: int) -> str:
         raise InputError(f"line {line}: write one set a line, in one pair of braces or none")
     if word.startswith('"'):
         try:
-            return str(json.loads(word))
-        except ValueError:
-            raise InputError(f"line {line}: {mention(word)} is not a name in quotes") from None
+            return unquoted(word)
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
     if word.isdecimal() or re.search(r"[;|\[\]]", word):
         raise InputError(
             f"line {line}: {mention(word)} is not a vertex name: separate vertices by spaces or"
