@@ -126,11 +126,15 @@ def test_bench_overwrites_no_file_of_the_user(name, cli, write):
 
 @linux_only
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_a_stopped_proof_leaves_nothing_behind(ending, write, tmp_path):
+@pytest.mark.parametrize("jobs, processes", [(2, 0), (4, 4)], ids=["threads", "processes"])
+def test_a_stopped_proof_leaves_nothing_behind(ending, jobs, processes, write, tmp_path):
     path = write(generators.random(44, 130, seed=1).data)
-    words = [*COMMAND, "verify", path, "--jobs", "2", "--certificate", tmp_path / "proof"]
+    words = [*COMMAND, "verify", path, "--jobs", str(jobs), "--certificate", tmp_path / "proof"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, start_new_session=True) as process:
-        while len(workers := psutil.Process(process.pid).children()) < 2:
+        # The draft of the certificate appears when the proof begins.
+        workers = []
+        while len(workers) < processes or list(tmp_path.iterdir()) == [path]:
+            workers = psutil.Process(process.pid).children()
             assert process.poll() is None
             time.sleep(0.01)
         os.killpg(process.pid, getattr(signal, ending))

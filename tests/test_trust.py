@@ -24,6 +24,8 @@ DIRECT = {
     "runtime.instructions",
     "runtime.kernel",
     "runtime.limits",
+    "runtime.threads",
+    "runtime.vertex_sets",
     "text.messages",
 }
 #: What those import in turn.
@@ -40,8 +42,6 @@ INDIRECT = {
     "runtime.lowering.sets",
     "runtime.lowering.wide",
     "runtime.lowering.words",
-    "runtime.threads",
-    "runtime.vertex_sets",
     "text.cells",
     "text.dates",
     "text.domain",

@@ -9,16 +9,13 @@ from reference import KINDS, Case, at_least, covers, minimal_hitting_sets, rando
 
 import csp_vs
 from csp_vs.api.verify import learned_claim
-from csp_vs.checker import fast_formula, matrix, plain_formula
+from csp_vs.checker import matrix
 from csp_vs.checker.inspection import Inspection
-from csp_vs.checker.partition import Cube, Part
 from csp_vs.experiments import generators
 from csp_vs.formats.claims import read_claim
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.model.claim import Claim
-from csp_vs.oracle.solver import Solver
 from csp_vs.prover import enumeration, proof, workers
-from csp_vs.runtime import bits
 
 
 @pytest.fixture(params=["enumeration", "partition"])
@@ -103,41 +100,6 @@ def test_the_finest_partition_on_deeper_problems(kind, positives, write):
         assert fault.hypothesis == G[at]
 
 
-def G_goals(case):
-    problem = case.problem()
-    return [goal for goal in Inspection(problem, learned_claim(problem)).goals() if goal.in_parts]
-
-
-@pytest.mark.parametrize("kinds", [("interval",), ("tree",), KINDS], ids="+".join)
-def test_each_member_is_a_model_of_every_cube_that_holds_it(kinds):
-    """Whatever the splits. A cube may name a literal far looser than the member's own."""
-    random = Random(6)
-    for _ in range(150):
-        case = random_case(random, kinds, noise=0)
-        for goal in G_goals(case):
-            size, members = goal.encoding.literal_count, goal.whole.members
-            for has in bits.unpack(members, size).tolist():
-                fixed = [x for x in range(size) if random.random() < 0.4]
-                cube = Cube(
-                    tuple(x for x in fixed if has[x]), tuple(x for x in fixed if not has[x])
-                )
-                with Solver(goal.encoding.formula(Part(cube, members[:0])).clauses) as solver:
-                    assert solver.solve([x + 1 if on else -x - 1 for x, on in enumerate(has)]), case
-
-
-@pytest.mark.parametrize("kinds", [*((kind,) for kind in KINDS), KINDS], ids="+".join)
-def test_the_plain_formula_and_the_fast_one_are_the_same_text(kinds):
-    random, parts = Random(8), 0
-    for _ in range(80):
-        for goal in G_goals(random_case(random, kinds, noise=0)):
-            own, part = goal.encoding.matrix, goal.whole
-            for literal in random.sample(range(own.literal_count), own.literal_count):
-                fast = fast_formula.unclaimed_in(own, part)
-                assert plain_formula.unclaimed_in(own, part).dimacs() == fast.dimacs()
-                part, parts = random.choice(part.halves(literal)), parts + 1
-    assert parts > 80
-
-
 def test_a_claim_cannot_widen_the_language_that_judges_it():
     problem = csp_vs.read([{"a": "x", "label": "no"}])
     assert csp_vs.verify(problem, {"S": [None], "G": [None]})
@@ -162,8 +124,9 @@ def wide(write):
     return csp_vs.read(write(made.data), **made.options)
 
 
-def test_worker_processes_prove_and_refute(wide, monkeypatch):
-    monkeypatch.setattr(workers, "_WORTH_PROCESSES", 0)
+@pytest.mark.parametrize("most_for_threads", [0, 10**9], ids=["processes", "threads"])
+def test_workers_prove_and_refute(wide, most_for_threads, monkeypatch):
+    monkeypatch.setattr(workers, "_TOO_MUCH_FOR_THREADS", most_for_threads)
     claim = learned_claim(wide)
     assert csp_vs.verify(wide, claim, jobs=2).verdict == "verified"
     (G,) = claim.factors

@@ -15,7 +15,7 @@ Those five are the argument. They rest on:
 - `matrix`: rows and members as sets of literals.
 - `members`: each member of G is consistent, maximal and listed once.
 - `factors`: a product is judged factor by factor.
-- `fast_formula`: the clauses of `plain_formula`, made with numpy.
+- `residue` and `fast_formula`: `plain_formula` without what its cube already decides.
 - `propagation`: checking one proof by unit propagation.
 - `extras`: the other keys of a JSON claim, such as `G_size`.
 - `enumeration` and `disjunctions`: comparing a small space, or DNF, with the solver's own list.

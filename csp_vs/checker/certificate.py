@@ -13,7 +13,7 @@ from csp_vs.checker.goals import Encoding, Goal
 from csp_vs.checker.partition import LEAF, Part, split
 from csp_vs.checker.propagation import refutes
 from csp_vs.errors import BadCertificate, InputError
-from csp_vs.model.cnf import Cnf
+from csp_vs.model.cnf import Formula
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention, printable
 
@@ -42,9 +42,9 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def needs_no_proof(formula: Cnf) -> bool:
+def needs_no_proof(formula: Formula) -> bool:
     """Most parts of a tolerant proof are only the empty clause, and those have no files."""
-    return formula.clauses == [[]]
+    return len(formula.flat()) == 1
 
 
 def whole_goals(goals: list[Goal], digests: dict[str, object]) -> Iterator[StoredPart]:

@@ -1,63 +1,201 @@
-"""The clauses of `plain_formula`, in the same order, made with numpy for parts of real size."""
+"""The clauses of a `Residue`. They have a model exactly when those of `plain_formula` do.
+
+Only the free literals get variables. A row is left out if it has all the literals of a shorter row
+that is in its group or must be rejected, since it is rejected whenever that one is.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from csp_vs.checker.matrix import RejectionMatrix
 from csp_vs.checker.partition import Part
 from csp_vs.checker.plain_formula import accept_something
-from csp_vs.model.cnf import Cnf
+from csp_vs.checker.residue import FALSE, FREE, TRUE, Residue, residue_of
+from csp_vs.model.cardinality import at_most
+from csp_vs.model.cnf import Cnf, FlatCnf
 from csp_vs.runtime import bits
-from csp_vs.runtime.bits import Bools
+from csp_vs.runtime.bits import Ints, Words
+from csp_vs.runtime.instructions import Pointer, helper, pointer
+from csp_vs.runtime.kernel import Kernel
+from csp_vs.runtime.vertex_sets import (
+    SetRows,
+    VertexSet,
+    Width,
+    is_empty,
+    lowest,
+    meets,
+    only,
+    padded,
+    set_rows,
+    size,
+    width_of,
+    without_lowest,
+)
+
+#: This variable is always true. It stands for a true literal, and its negation for a false one.
+_ALWAYS = 1
+#: A row is compared with this many others at most, which keeps the work linear.
+_ROWS_TO_COMPARE = 256
 
 
-def unclaimed_in(matrix: RejectionMatrix, part: Part) -> Cnf:
-    """Variable l + 1 means "has literal l", as in `plain_formula.has`."""
-    size, (present, absent) = matrix.literal_count, part.cube
-    cnf = Cnf(size, [[literal + 1] for literal in present] + [[-literal - 1] for literal in absent])
-    children = np.flatnonzero(matrix.parent >= 0)
-    cnf.clauses += np.column_stack([-children - 1, matrix.parent[children] + 1]).tolist()
-    accept_something(matrix, cnf)
-
-    fixed, undecided = np.zeros(size, np.bool_), np.ones(size, np.bool_)
-    fixed[list(present)] = True
-    undecided[[*present, *absent]] = False
-
-    # Consistent: some literal rejects each negative row.
-    unrejected = ~(matrix.rows & bits.pack(fixed[None])).any(axis=1)
-    cnf.clauses += _clauses(matrix.loosest(matrix.rows[unrejected]) & undecided, 1)
-
-    # Loosening a present literal away would let in some negative row. Such a row passes the
-    # literal's parent, and every literal that the hypothesis has elsewhere. What rejects it may be
-    # the literal itself or any tighter one.
-    for literal in present:
-        elsewhere = np.ones(size, np.bool_)
-        elsewhere[literal : matrix.subtree_end[literal]] = False
-        passed = fixed & elsewhere
-        if matrix.parent[literal] >= 0:
-            passed[matrix.parent[literal]] = True
-        passing = ~(matrix.rows & bits.pack(passed[None])).any(axis=1)
-        rows = matrix.rows[passing & (matrix.rows & bits.pack(~elsewhere[None])).any(axis=1)]
-        row, rejecting = np.nonzero(matrix.loosest(rows) & undecided & elsewhere)
-        first = cnf.variables + 1
-        cnf.variables += len(rows)
-        cnf.add(*range(first, cnf.variables + 1))
-        cnf.clauses += np.column_stack([-first - row, -rejecting - 1]).tolist()
-
-    # Below no member: it lacks one of each member's literals.
-    members = bits.unpack(part.members, size) & ~fixed
-    # A literal goes unsaid if the next one implies it.
-    members[:, :-1] &= ~(members[:, 1:] & matrix.follows_parent[1:])
-    cnf.clauses += _clauses(members, -1)
-    return cnf
+def residue_within(matrix: RejectionMatrix, part: Part, cap: int | None) -> Residue:
+    only_one_more = cap == len(part.cube.present) + 1 and not matrix.shares_attributes
+    return residue_of(matrix, part, only_one_more)
 
 
-def _clauses(flags: Bools, sign: int) -> list[list[int]]:
-    """One clause per row of a matrix. Rows of one length are converted together, for speed."""
-    lengths = np.count_nonzero(flags, axis=1)
-    order = np.argsort(lengths, kind="stable")
-    sat_literals = sign * (np.flatnonzero(flags[order]) % max(1, flags.shape[1]) + 1)
-    clauses, start = [], 0
-    for length, count in enumerate(np.bincount(lengths).tolist()):
-        clauses += sat_literals[start : start + length * count].reshape(count, length).tolist()
-        start += length * count
-    return clauses
+def sat_literals(residue: Residue) -> Ints:
+    """For each literal, the SAT literal that says "the hypothesis has it"."""
+    is_free = residue.values == FREE
+    constants = np.where(residue.values == TRUE, _ALWAYS, -_ALWAYS)
+    return np.where(is_free, _ALWAYS + np.cumsum(is_free), constants)
+
+
+def unclaimed_in(matrix: RejectionMatrix, part: Part, cap: int | None = None) -> FlatCnf:
+    """With a cap, the hypothesis also constrains at most that many attributes."""
+    residue, members = residue_within(matrix, part, cap), padded(part.members)
+    has = sat_literals(residue)
+    # At most three numbers for each literal of a row or a member, each parent and each clause.
+    literals = bits.total_size(residue.rows) + bits.total_size(members) + len(has)
+    clauses = len(residue.rows) + len(members) + len(residue.starts)
+    out = np.empty(3 * (literals + clauses), np.int64)
+    order = np.empty(len(residue.rows) + len(has) + 2, np.int64)
+    write = _write_clauses.pick(len(out) // 2)
+    given = (tuple(residue), members, matrix.parent, has)
+    length, variables = write(width_of(members.shape[1]), given, order, out)
+    if cap is None and not len(matrix.ranges):
+        return FlatCnf(variables, out[:length])
+
+    others = Cnf(variables)
+    if len(matrix.ranges):
+        accept_something(matrix, others, has.tolist().__getitem__)
+    if cap is not None:
+        _keep_to_cap(others, matrix.attribute, residue.values, has, cap)
+    return FlatCnf(others.variables, np.concatenate([out[:length], others.flat()]))
+
+
+def _keep_to_cap(cnf: Cnf, attribute: Ints, values: Ints, has: Ints, cap: int) -> None:
+    constrained = set(attribute[values == TRUE].tolist())
+    by_attribute: dict[int, list[int]] = {}
+    for at, variable in zip(attribute[values == FREE].tolist(), has[values == FREE].tolist()):
+        if at not in constrained:
+            by_attribute.setdefault(at, []).append(variable)
+    at_most(cnf, [(cnf.any_of(own), 1) for own in by_attribute.values()], cap - len(constrained))
+
+
+class _Writer(NamedTuple):
+    width: Width
+    parent: Ints
+    has: Ints
+    out: Pointer
+
+
+@Kernel
+def _write_clauses(
+    width: Width,
+    given: tuple[tuple[Ints, Words, Words, Ints], Words, Ints, Ints],
+    order: Ints,
+    out_array: Ints,
+) -> tuple[int, int]:
+    """Write the clauses end to end, each closed by 0. Gives their length and the last variable."""
+    (values, set_array, row_array, starts), member_array, parent, has = given
+    rows, members = set_rows(width, row_array), set_rows(width, member_array)
+    free, present = set_rows(width, set_array)[0], set_rows(width, set_array)[1]
+    out, variables = pointer(out_array), _ALWAYS + size(free)
+    writer = _Writer(width, parent, has, out)
+    out[0], out[1], at = _ALWAYS, 0, 2
+
+    # It has the parent of each of its literals.
+    for literal in range(len(values)):
+        if values[literal] != FALSE and parent[literal] >= 0:
+            out[at], out[at + 1], out[at + 2] = -has[literal], has[parent[literal]], 0
+            at += 3
+
+    # It rejects each negative row.
+    needed = _append_minimal_rows(rows, starts[0], starts[1], order, 0)
+    for place in range(needed):
+        at = _write_loosest(writer, at, rows[order[place]], 0)
+        out[at], at = 0, at + 1
+
+    # Each present literal has a critical row. A row with no free literal is one for sure.
+    for group in range(1, len(starts) - 1):
+        end = _append_minimal_rows(rows, starts[group], starts[group + 1], order, needed)
+        if end > needed and is_empty(rows[order[needed]]):
+            continue
+        for place in range(needed, end):
+            variables += 1
+            at = _write_loosest(writer, at, rows[order[place]], variables)
+        for back in range(end - needed):
+            out[at], at = variables - back, at + 1
+        out[at], at = 0, at + 1
+
+    # It lacks a literal of each member. One with a false literal needs no clause.
+    for member in range(len(member_array)):
+        if not meets(members[member], ~(free | present)):
+            at = _write_lack_of_tightest(writer, at, members[member] & free)
+    return at, variables
+
+
+@helper
+def _append_minimal_rows(rows: SetRows, start: int, stop: int, order: Ints, count: int) -> int:
+    """Add to the first `count` rows in `order` those that have no earlier one inside them, shortest
+    first. Gives the new count."""
+    first = count
+    _sort_by_size(rows, start, stop, order[first:])
+    for place in range(first, first + stop - start):
+        outside, earlier, limit = ~rows[order[place]], 0, min(count, _ROWS_TO_COMPARE)
+        while earlier < limit and meets(rows[order[earlier]], outside):
+            earlier += 1
+        if earlier == limit:
+            order[count] = order[place]
+            count += 1
+    return count
+
+
+@helper
+def _sort_by_size(rows: SetRows, start: int, stop: int, order: Ints) -> None:
+    """By counting, for which the rest of `order` is room."""
+    places, longest = pointer(order[stop - start :]), 0
+    for row in range(start, stop):
+        longest = max(longest, size(rows[row]))
+    for length in range(longest + 2):
+        places[length] = 0
+    for row in range(start, stop):
+        places[size(rows[row]) + 1] += 1
+    for length in range(longest):
+        places[length + 1] += places[length]
+    for row in range(start, stop):
+        order[places[size(rows[row])]] = row
+        places[size(rows[row])] += 1
+
+
+@helper
+def _write_loosest(writer: _Writer, at: int, row: VertexSet, is_critical: int) -> int:
+    """The row's literals whose parent is not in it, since any tighter one implies one of those.
+
+    With the variable `is_critical`, write for each a clause that says "not both".
+    """
+    out, rest = writer.out, row
+    while not is_empty(rest):
+        literal, rest = lowest(rest), without_lowest(rest)
+        looser = int(writer.parent[literal])
+        if looser >= 0 and meets(row, only(writer.width, looser)):
+            continue
+        if is_critical:
+            out[at], out[at + 1], out[at + 2] = -is_critical, -writer.has[literal], 0
+            at += 3
+        else:
+            out[at], at = writer.has[literal], at + 1
+    return at
+
+
+@helper
+def _write_lack_of_tightest(writer: _Writer, at: int, member: VertexSet) -> int:
+    previous = -2
+    while not is_empty(member):
+        literal, member = lowest(member), without_lowest(member)
+        # A literal says all that its parent does, and so takes its place.
+        at -= writer.parent[literal] == previous
+        writer.out[at], at, previous = -writer.has[literal], at + 1, literal
+    writer.out[at] = 0
+    return at + 1

@@ -12,7 +12,7 @@ import numpy as np
 from csp_vs.checker.fast_formula import unclaimed_in
 from csp_vs.checker.matrix import RejectionMatrix
 from csp_vs.checker.partition import Cube, Part
-from csp_vs.model.cnf import Cnf
+from csp_vs.model.cnf import Cnf, Formula
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.encoding import Term
@@ -26,7 +26,7 @@ class Encoding(Protocol):
     def literal_count(self) -> int:
         """How many literals there are to halve a part by."""
 
-    def formula(self, part: Part) -> Cnf:
+    def formula(self, part: Part) -> Formula:
         """A formula that has a model if the part holds a counterexample to the claim."""
 
 
@@ -64,8 +64,8 @@ class MissingFromG:
     def literal_count(self) -> int:
         return self.matrix.literal_count
 
-    def formula(self, part: Part) -> Cnf:
-        return unclaimed_in(self.matrix, part)
+    def formula(self, part: Part) -> Formula:
+        return unclaimed_in(self.matrix, part, self.max_literals)
 
 
 def S_is_least(problem: Problem, S: Hypothesis) -> Goal:

@@ -20,6 +20,7 @@ from csp_vs.model.problem import present_points
 from csp_vs.runtime import bits, limits
 from csp_vs.runtime.bits import Bools, Ints, Words
 from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.vertex_sets import padded
 
 # These two shape the formulas, so they are part of the certificate format.
 #: An attribute with more points than this has so many literals that dropping rows pays.
@@ -51,6 +52,14 @@ class LiteralList:
         return np.array(end, np.int64)
 
     @cached_property
+    def has_chains(self) -> bool:
+        return bool((self.parent >= 0).any())
+
+    @cached_property
+    def shares_attributes(self) -> bool:
+        return bool((self.attribute[1:] == self.attribute[:-1]).any())
+
+    @cached_property
     def follows_parent(self) -> Bools:
         return np.asarray((self.parent >= 0) & (self.parent == np.arange(self.literal_count) - 1))
 
@@ -73,8 +82,11 @@ class LiteralList:
             needed = literals.tightest(containing)
             is_made = literals.intersection(needed.tolist()) == constraint
             by_atom[number, width] = not (is_made and np.isin(needed, self.index[flags]).all())
-        sets = np.zeros((len(members), width), np.int64)
         foreign = np.zeros(len(members), np.bool_)
+        if _is_each_atom_its_own_literal(members, by_atom):
+            # A large G then need not be held twice.
+            return members.words, foreign
+        sets = np.zeros((len(members), width), np.int64)
         # Eight atoms at a time: `union` holds the set for each of the 256 values of their byte.
         as_bytes = np.ascontiguousarray(members.words).view(np.uint8)
         for byte in range((len(members.atoms) + 7) // 8):
@@ -140,6 +152,10 @@ class RejectionMatrix(LiteralList):
         distinct = np.unique(np.concatenate(parts), axis=0)
         return cls(attribute, indices, parent, distinct, np.array(ranges, np.int64).reshape(-1, 4))
 
+    @cached_property
+    def padded_rows(self) -> Words:
+        return padded(self.rows)
+
     def loosest(self, rows: Words) -> Bools:
         """Of the literals that reject each row, those whose parent does not."""
         flags = bits.unpack(rows, self.literal_count)
@@ -159,6 +175,14 @@ class RejectionMatrix(LiteralList):
             parent=np.append(np.cumsum(scope) - 1, -1)[self.parent[kept]],
             rows=bits.select_columns(self.rows[inside], kept),
         )
+
+
+def _is_each_atom_its_own_literal(members: Packed, by_atom: Words) -> bool:
+    """Whether every bit that some member has set stands for the literal of that number alone."""
+    words = members.words.shape[1]
+    used = np.flatnonzero(bits.unpack(np.bitwise_or.reduce(members.words)[None], 64 * words))
+    own = bits.from_pairs(np.arange(len(used)), used, len(used), 64 * (words + 1))
+    return np.array_equal(by_atom[used], own)
 
 
 def _without_implied_rows(S: Hypothesis, negatives: Ints) -> Ints:

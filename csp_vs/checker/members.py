@@ -8,109 +8,116 @@ import numpy as np
 from csp_vs.checker.matrix import RejectionMatrix
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints, Words
-from csp_vs.runtime.budget import check_time
-from csp_vs.runtime.instructions import bit, first_bit, pointer
+from csp_vs.runtime.instructions import Pointer, bit, first_bit, helper, pointer
 from csp_vs.runtime.kernel import Kernel
+from csp_vs.runtime.threads import on_all_cores
+from csp_vs.runtime.vertex_sets import Width, below, meets, set_rows, width_of
 
-#: Bits to transpose at a time, which bounds the memory that unpacking them takes.
-_BLOCK_BITS = 1 << 24
+#: The rows are taken in blocks of this many words, so that a set of them is one vector.
+_BLOCK_WORDS = 8
 #: An odd multiplier (2^64 over the golden ratio) and a shift, which spread each bit over the hash.
 _MULTIPLIER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(29)
 
 
 def flawed(matrix: RejectionMatrix, members: Words) -> Bools:
     """Which members cover a negative row, or would still cover none if one literal were looser."""
-    flags = np.empty(len(members), np.bool_)
-    rejected, every_row = (
-        _rejected_rows(matrix),
-        bits.pack(np.ones((1, len(matrix.rows)), np.bool_)),
-    )
-    # A rough cost of one member, from the first few: each literal makes three passes over the
-    # rows. It decides only the size of a slice, and whether compiling the kernel pays.
+    flags, rejected = np.ones(len(members), np.bool_), _rejected_rows(matrix)
+    # A rough cost of one member, from the first few. It decides only the size of a slice, and
+    # whether compiling the kernel pays.
     typical = int(bits.sizes(members[:100]).max(initial=0)) + 1
-    work = typical * (3 * every_row.size + 2)
-    for some in bits.slices(len(members), work // 8):
-        check_time()
-        room = (np.empty(matrix.literal_count, np.int64), every_row.copy(), every_row.copy())
-        check = _check.pick(len(flags[some]) * work // 2)
-        check(
-            members[some],
-            rejected,
-            every_row,
-            matrix.parent,
-            matrix.subtree_end,
-            *room,
-            flags[some],
-        )
+    work = 3 * typical * (len(rejected) + 1) + members.shape[1]
+
+    def check(some: slice) -> None:
+        tightest = np.empty(matrix.literal_count, np.int64)
+        chains = (matrix.parent, matrix.subtree_end)
+        kernel = _check.pick(len(flags[some]) * work)
+        kernel(width_of(_BLOCK_WORDS), members[some], rejected, chains, tightest, flags[some])
+
+    on_all_cores(check, list(bits.slices(len(members), work)))
     return flags
 
 
 def _rejected_rows(matrix: RejectionMatrix) -> Words:
-    """For each literal, and last for `?`, the set of rows that it rejects."""
-    # A block is a multiple of 64 rows, so that its words can be set beside the next block's.
-    step = 64 * max(1, _BLOCK_BITS // 64 // (matrix.literal_count + 1))
-    blocks = (matrix.rows[at : at + step] for at in range(0, max(1, len(matrix.rows)), step))
-    by_literal = np.hstack(
-        [bits.pack(bits.unpack(block, matrix.literal_count).T) for block in blocks]
-    )
-    return np.vstack([by_literal, np.zeros((1, by_literal.shape[1]), np.int64)])
+    """For each block of rows: those that each literal rejects, then none, for `?`, and then all."""
+    count, step = matrix.literal_count, 64 * _BLOCK_WORDS
+    rejected = np.zeros((-(-len(matrix.rows) // step), count + 2, _BLOCK_WORDS), np.int64)
+    for number, block in enumerate(rejected):
+        rows = matrix.rows[number * step : (number + 1) * step]
+        words = bits.words_for(len(rows))
+        block[:count, :words] = bits.pack(bits.unpack(rows, count).T)
+        block[-1, :words] = bits.pack(np.ones((1, len(rows)), np.bool_))
+    return rejected
 
 
 @Kernel
 def _check(
-    member_rows: Words,
-    rejected_rows: Words,
-    every_row: Words,
-    parent: Ints,
-    subtree_end: Ints,
-    tightest_room: Ints,
-    once_room: Words,
-    twice_room: Words,
+    width: Width,
+    members: Words,
+    rejected_array: Words,
+    chains: tuple[Ints, Ints],
+    tightest_array: Ints,
     flags: Bools,
 ) -> None:
     """`once` and `twice` are the rows that at least one, and two, tightest literals reject."""
-    members, rejected, rows = pointer(member_rows), pointer(rejected_rows), pointer(every_row)
-    tightest, once, twice = pointer(tightest_room), pointer(once_room), pointer(twice_room)
-    words, row_words = member_rows.shape[1], every_row.shape[1]
+    parent, subtree_end = chains
+    blocks, step, words = rejected_array.shape
+    rejected = set_rows(width, rejected_array.reshape(blocks * step, words))
+    tightest, anything, every_row = pointer(tightest_array), step - 2, step - 1
     for member in range(len(flags)):
-        size = 0
-        for w in range(words):
-            word = members[member * words + w]
-            while word:
-                literal = 64 * w + first_bit(word)
-                word &= ~bit(literal)
-                if size and literal < subtree_end[tightest[size - 1]]:
-                    size -= 1
-                tightest[size] = literal
-                size += 1
-        for r in range(row_words):
-            once[r], twice[r] = 0, 0
-        for i in range(size):
-            own = tightest[i] * row_words
-            for r in range(row_words):
-                twice[r] |= once[r] & rejected[own + r]
-                once[r] |= rejected[own + r]
-        covered = 0
-        for r in range(row_words):
-            covered |= rows[r] & ~once[r]
-        needed = 0
-        for i in range(size):
-            own, above = tightest[i] * row_words, int(parent[tightest[i]])
-            looser = (above if above >= 0 else len(parent)) * row_words
-            for r in range(row_words):
-                if rejected[own + r] & ~twice[r] & ~rejected[looser + r]:
-                    needed += 1
-                    break
-        flags[member] = covered != 0 or needed < size
+        size = _tightest_literals(pointer(members[member]), members.shape[1], subtree_end, tightest)
+        # The first `unneeded` of those have had no critical row so far.
+        unneeded, covers_a_row = size, False
+        for block in range(0, blocks * step, step):
+            once = twice = below(width, 0)
+            for place in range(size):
+                twice = twice | once & rejected[block + tightest[place]]
+                once = once | rejected[block + tightest[place]]
+            covers_a_row |= meets(rejected[block + every_row], ~once)
+            for place in range(unneeded - 1, -1, -1):
+                literal = tightest[place]
+                looser = parent[literal] if parent[literal] >= 0 else anything
+                if meets(rejected[block + literal], ~(twice | rejected[block + looser])):
+                    unneeded -= 1
+                    tightest[place], tightest[unneeded] = tightest[unneeded], literal
+        flags[member] = covers_a_row or unneeded > 0
+
+
+@helper
+def _tightest_literals(member: Pointer, words: int, subtree_end: Ints, tightest: Pointer) -> int:
+    """List the member's literals that have no child in it, and give their number."""
+    size = 0
+    for at in range(words):
+        word = member[at]
+        while word:
+            literal = 64 * at + first_bit(word)
+            word &= ~bit(literal)
+            if size and literal < subtree_end[tightest[size - 1]]:
+                size -= 1
+            tightest[size] = literal
+            size += 1
+    return size
 
 
 def repeats(members: Words) -> list[int]:
     """The members that equal an earlier one. A hash narrows the search, and is not trusted."""
-    keys = np.zeros(len(members), np.uint64)
-    for word in members.view(np.uint64).T:
-        keys = (keys ^ keys >> _SHIFT) * _MULTIPLIER + word
-    ordered = np.sort(keys)
-    suspects = np.flatnonzero(np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]]))
+    slices = list(bits.slices(len(members), 8 * members.shape[1]))
+    keys = np.empty(len(members), np.uint64)
+    for some in slices:
+        keys[some] = _hashes(members[some])
+    keys.sort()
+    shared = keys[1:][keys[1:] == keys[:-1]]
+    if not len(shared):
+        return []
+    suspects = np.flatnonzero(
+        np.concatenate([np.isin(_hashes(members[some]), shared) for some in slices])
+    )
     _, firsts = np.unique(members[suspects], axis=0, return_index=True)
     found: list[int] = np.delete(suspects, firsts).tolist()
     return found
+
+
+def _hashes(members: Words) -> Ints:
+    keys = np.zeros(len(members), np.uint64)
+    for word in members.view(np.uint64).T:
+        keys = (keys ^ keys >> _SHIFT) * _MULTIPLIER + word
+    return keys

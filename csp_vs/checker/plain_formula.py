@@ -1,9 +1,9 @@
 """The formula of one part of G, on Python sets. This defines format 1 of certificates.
 
-`fast_formula` makes the same clauses in the same order, and is tested against this.
+Proofs use the smaller formula of `fast_formula`, which has a model exactly when this has.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from csp_vs.checker.matrix import RejectionMatrix
@@ -54,7 +54,7 @@ def unclaimed_in(matrix: RejectionMatrix, part: Part) -> Cnf:
     return cnf
 
 
-def accept_something(matrix: RejectionMatrix, cnf: Cnf) -> None:
+def accept_something(matrix: RejectionMatrix, cnf: Cnf, has: Callable[[int], int] = has) -> None:
     """Each attribute has a point that all its literals accept. `reached[p]`: it is p or later.
 
     With a positive row `ranges` is empty, since every literal accepts that row.

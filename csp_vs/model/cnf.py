@@ -57,3 +57,25 @@ class Cnf:
 
     def dimacs(self) -> str:
         return "".join(self.dimacs_lines())
+
+
+@dataclass(frozen=True)
+class FlatCnf:
+    """A finished formula with no Python object for any clause."""
+
+    variables: int
+    _numbers: Ints
+
+    def flat(self) -> Ints:
+        return self._numbers
+
+    @property
+    def clauses(self) -> list[list[int]]:
+        numbers, ends = self._numbers.tolist(), np.flatnonzero(self._numbers == 0).tolist()
+        return [numbers[last + 1 : end] for last, end in zip([-1, *ends], ends)]
+
+    def dimacs(self) -> str:
+        return Cnf(self.variables, self.clauses).dimacs()
+
+
+Formula = Cnf | FlatCnf

@@ -4,31 +4,41 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import repeat, takewhile
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 from csp_vs.errors import Unsupported
+from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention
 
+_PAIR_AND_ZERO = 3
 #: Conflicts between two looks at the clock.
 _SLICE = 2000
+#: Activities of this scale outweigh what a solver adds to them for its first thousand conflicts.
+_ACTIVITY = 1e18
 
 
 class _Abilities(NamedTuple):
     pysat_class: str
-    #: Whether it can leave Ctrl-C to Python. The others trap it and corrupt their own state.
-    spares_signals: bool
+    #: How its functions are named in python-sat's compiled module.
+    prefix: str
+    #: Whether it descends from MiniSat, and so leaves the GIL and Ctrl-C to Python and takes
+    #: activities. The others trap Ctrl-C and corrupt their own state.
+    is_minisat: bool
     proofs: bool
 
 
 SOLVERS = {
-    "minisat22": _Abilities("Minisat22", True, False),
-    "glucose3": _Abilities("Glucose3", True, True),
-    "glucose4": _Abilities("Glucose4", True, True),
-    "glucose42": _Abilities("Glucose42", True, True),
-    "cadical153": _Abilities("Cadical153", False, True),
-    "cadical195": _Abilities("Cadical195", False, True),
-    "cadical300": _Abilities("Cadical300", False, True),
+    "minisat22": _Abilities("Minisat22", "minisat22", True, False),
+    "glucose3": _Abilities("Glucose3", "glucose3", True, True),
+    "glucose4": _Abilities("Glucose4", "glucose41", True, True),
+    "glucose42": _Abilities("Glucose42", "glucose421", True, True),
+    "cadical153": _Abilities("Cadical153", "cadical153", False, True),
+    "cadical195": _Abilities("Cadical195", "cadical195", False, True),
+    "cadical300": _Abilities("Cadical300", "cadical300", False, True),
 }
 _ALIASES = {"minisat": "minisat22", "glucose": "glucose4", "cadical": "cadical195"}
 _REFUSED = {"kissat": "it ignores assumptions", "maplechrono": "it cannot be stopped"}
@@ -48,6 +58,10 @@ def choose_solver(name: str | None, proofs: bool = False) -> str:
     return key
 
 
+def holds_gil(name: str) -> bool:
+    return not SOLVERS[name].is_minisat
+
+
 class Solver:
     def __init__(
         self, clauses: Iterable[Sequence[int]] = (), name: str | None = None, proofs: bool = False
@@ -58,7 +72,7 @@ class Solver:
         options = {"with_proof": True} if proofs else {}
         self._solver: Any = getattr(pysat.solvers, self._can.pysat_class)(**options)
         self.add: Callable[[Sequence[int]], None] = self._solver.add_clause
-        self._thread = None if self._can.spares_signals else ThreadPoolExecutor(1)
+        self._thread = None if self._can.is_minisat else ThreadPoolExecutor(1)
         self.add_all(clauses)
 
     def __enter__(self) -> Self:
@@ -71,6 +85,35 @@ class Solver:
 
     def add_all(self, clauses: Iterable[Sequence[int]]) -> None:
         deque(map(self.add, clauses), maxlen=0)
+
+    def load(self, numbers: Ints) -> None:
+        """Add a whole formula, given as its clauses end to end, each closed by 0.
+
+        A proof has thousands of small formulas, so this does without a Python list or a Python
+        call for each clause.
+        """
+        import pysolvers
+
+        inner = getattr(self._solver, self._can.prefix.rstrip("0123456789"))
+        add = partial(getattr(pysolvers, f"{self._can.prefix}_add_cl"), inner)
+        lengths = np.diff(np.flatnonzero(numbers == 0), prepend=-1)
+        is_pair = np.repeat(lengths == _PAIR_AND_ZERO, lengths)
+        pairs, others = iter(numbers[is_pair & (numbers != 0)].data), numbers[~is_pair]
+        deque(map(add, zip(pairs, pairs)), maxlen=0)
+        rest = repeat(iter(others.data), len(others) - int(np.count_nonzero(others)))
+        deque(map(add, map(takewhile, repeat(bool), rest)), maxlen=0)
+        if self._can.is_minisat:
+            # Deciding the most frequent variables first saves about a quarter of the conflicts.
+            activities = np.bincount(np.abs(numbers))[1:] * _ACTIVITY
+            self._solver.set_activities(enumerate(activities.tolist(), 1))
+
+    def solve_within(self, conflicts: int) -> bool | None:
+        """None means that so many conflicts were not enough."""
+        for _ in range(0, conflicts, _SLICE):
+            check_time()
+            if (answer := self._try_briefly(())) is not None:
+                return answer
+        return None
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         answer = None

@@ -1,8 +1,8 @@
 """Proving a claim's goals with the solver, part by part and on all cores."""
 
-import gc
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,22 +10,23 @@ from csp_vs.checker.certificate import needs_no_proof
 from csp_vs.checker.goals import Encoding, Goal
 from csp_vs.checker.partition import LEAF, Part, split
 from csp_vs.checker.tolerant_inspection import AnyInspection
-from csp_vs.model.cnf import Cnf
-from csp_vs.oracle.solver import Solver
+from csp_vs.oracle.solver import Solver, holds_gil
 from csp_vs.prover.certificate import CertificateWriter, ProofBundle
-from csp_vs.prover.splitting import SMALL_PART
-from csp_vs.prover.strategies import fault_in_model, job_splitter, splitter
+from csp_vs.prover.splitting import SMALL_PART, Splitter
+from csp_vs.prover.strategies import Model, fault_in_model, job_splitter, splitter
 from csp_vs.prover.workers import members_in, workers_for
 from csp_vs.render.verdict import Fault
 from csp_vs.runtime.budget import budget, seconds_left
 from csp_vs.runtime.progress import progress
 
 #: A smaller job does not repay its trip to a worker, and a larger one holds much memory.
-_LEAST_JOB_MEMBERS, _MOST_JOB_MEMBERS = 4_000, 60_000
+_LEAST_JOB_MEMBERS, _MOST_JOB_MEMBERS = 500, 30_000
 #: Jobs differ in cost, so each worker gets many, and all then finish at about the same time.
 _JOBS_PER_WORKER = 16
 #: Even a part with no members needs a formula, which is charged as this many members.
 _MEMBERS_PER_FORMULA = 100
+#: A part usually takes one or two conflicts a member. One that takes this many is split again.
+_CONFLICTS_PER_MEMBER = 10
 
 
 class _Job(NamedTuple):
@@ -46,8 +47,7 @@ class _Result:
     members: int = 0
     steps: list[int] = field(default_factory=list)
     proofs: ProofBundle = field(default_factory=ProofBundle)
-    #: The true variables of a model, if some part has one.
-    model: set[int] | None = None
+    model: Model | None = None
 
 
 def prove(
@@ -67,7 +67,10 @@ def prove(
                 for steps in _batches(goal, size):
                     yield _Job(at, goal.encoding, steps, solver, proofs, part_size, seconds_left())
 
-    with workers_for(goals, scheduler) as workers, progress("proving", "members", total) as advance:
+    with (
+        workers_for(goals, scheduler, holds_gil(solver)) as workers,
+        progress("proving", "members", total) as advance,
+    ):
         share = total // (_JOBS_PER_WORKER * workers.count)
         size = max(min(share, _MOST_JOB_MEMBERS), _LEAST_JOB_MEMBERS, part_size)
         # A goal of one formula is solved here, since sending it would cost as much as solving it.
@@ -92,7 +95,7 @@ def _batches(goal: Goal, size: int) -> Iterator[list[int | Part]]:
     for step, part in split(goal.whole, job_splitter(goal.encoding, size)):
         if step == LEAF:
             steps.append(part)
-            load += len(part.members) + _MEMBERS_PER_FORMULA
+            load += part.size + _MEMBERS_PER_FORMULA
         else:
             steps.append(step)
         if load >= size:
@@ -109,33 +112,31 @@ def _run(job: _Job) -> _Result:
             if isinstance(item, int):
                 result.steps.append(item)
                 continue
-            for step, part in split(item, splitter(job.encoding, job.part_size)):
+            choose = partial(_split_or_solve, job, splitter(job.encoding, job.part_size), result)
+            for step, _ in split(item, choose):
                 result.steps.append(step)
-                if step == LEAF:
-                    _solve(job, part, result)
                 if result.model is not None:
                     return result
     result.proofs.compress()
     return result
 
 
-def _solve(job: _Job, part: Part, result: _Result) -> None:
-    cnf = _formula_without_gc(job.encoding, part)
-    proofs = job.proofs and not needs_no_proof(cnf)
-    with Solver(cnf.clauses, job.solver, proofs) as solver:
-        if solver.solve():
-            result.model = solver.true_variables()
+def _split_or_solve(job: _Job, splits: Splitter, result: _Result, part: Part) -> int:
+    """The part's step. If it is a leaf, its outcome is added to `result`."""
+    if (step := splits(part)) != LEAF:
+        return step
+    formula = job.encoding.formula(part)
+    proofs = job.proofs and not needs_no_proof(formula)
+    with Solver(name=job.solver, proofs=proofs) as solver:
+        solver.load(formula.flat())
+        has_model = solver.solve_within(_CONFLICTS_PER_MEMBER * (part.size + _MEMBERS_PER_FORMULA))
+        if has_model is None:
+            if (step := splits.insist(part)) != LEAF:
+                return step
+            has_model = solver.solve()
+        if has_model:
+            result.model = Model(part, solver.true_variables())
         elif job.proofs:
             result.proofs.add(solver.proof() if proofs else b"")
-    result.members += len(part.members)
-
-
-def _formula_without_gc(encoding: Encoding, part: Part) -> Cnf:
-    """Clauses hold no cycles, and searching them for some would double the time to build them."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        return encoding.formula(part)
-    finally:
-        if enabled:
-            gc.enable()
+    result.members += part.size
+    return LEAF

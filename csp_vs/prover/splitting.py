@@ -2,56 +2,68 @@
 
 import numpy as np
 
-from csp_vs.checker.matrix import RejectionMatrix
+from csp_vs.checker.fast_formula import residue_within
+from csp_vs.checker.goals import MissingFromG
 from csp_vs.checker.partition import LEAF, Cube, Part
 from csp_vs.runtime import bits
-from csp_vs.runtime.bits import Words
 
 #: Each part pays for a formula of its own, and the solver slows as a part grows. This many members
 #: balances the two.
-SMALL_PART = 1500
-#: A part of that size is not split if its branches would have fewer members than this each, since
-#: they would not repay their formulas.
-_MEMBERS_PER_BRANCH = 60
+SMALL_PART = 500
 #: The rarest literal need only be found roughly, so it is sought among about this many members.
 _SAMPLE = 512
 
 
-class ShortestRowSplitter:
-    """Splits one part, whose members are all consistent, into parts of about `size` members.
+class Splitter:
+    """Chooses the steps of one partition. This one never splits."""
+
+    def __call__(self, part: Part) -> int:
+        return LEAF
+
+    def insist(self, part: Part) -> int:
+        """The step for a leaf that has proved too hard for the solver."""
+        return LEAF
+
+
+class ShortestRowSplitter(Splitter):
+    """Splits until parts have at most `size` members.
 
     Some literal must reject each row, so splitting on those of the shortest row soon ends.
     """
 
-    def __init__(self, matrix: RejectionMatrix, size: int) -> None:
-        self._matrix, self._size = matrix, size
-        #: The rows left unrejected at each level of the path to the latest part, by the number
-        #: of present literals there. Parts come depth first, so a part's ancestors are all here.
-        self._unrejected: dict[int, Words] = {}
+    def __init__(self, encoding: MissingFromG, size: int) -> None:
+        self._encoding, self._size = encoding, size
+        #: For a cube that lacks the literals split on so far: those that are still to come, and
+        #: whether to go on however small the part is.
+        self._planned: dict[Cube, tuple[list[int], bool]] = {}
 
     def __call__(self, part: Part) -> int:
-        if len(part.members) <= self._size:
+        plan, is_hard = self._planned.pop(part.cube, ([], False))
+        if part.size <= self._size and not is_hard:
             return LEAF
-        matrix, rows = self._matrix, self._unrejected_in(part.cube)
-        allowed = np.ones(matrix.literal_count, np.bool_)
-        for literal in part.cube.absent:
-            allowed[literal : matrix.subtree_end[literal]] = False
-        shortest = np.argmin(bits.sizes(rows & bits.pack(allowed[None])))
-        options = np.flatnonzero(matrix.loosest(rows[shortest][None])[0] & allowed)
-        if len(part.members) * SMALL_PART <= self._size * _MEMBERS_PER_BRANCH * len(options):
-            return LEAF
-        stride = len(part.members) // _SAMPLE + 1
-        sample = bits.unpack(part.members[::stride], matrix.literal_count)
-        return int(options[np.argmin(sample[:, options].sum(axis=0))])
+        return self._follow(plan or self._plan(part), part.cube, is_hard)
 
-    def _unrejected_in(self, cube: Cube) -> Words:
-        level = len(cube.present)
-        if level - 1 in self._unrejected:
-            above = self._unrejected[level - 1]
-            rows = above[~bits.column(above, cube.present[-1])]
-        else:
-            mask = sum(1 << literal for literal in cube.present)
-            present = bits.from_masks([mask], self._matrix.literal_count)
-            rows = self._matrix.rows[~(self._matrix.rows & present).any(axis=1)]
-        self._unrejected[level] = rows
-        return rows
+    def insist(self, part: Part) -> int:
+        return self._follow(self._plan(part), part.cube, is_hard=True)
+
+    def _follow(self, plan: list[int], cube: Cube, is_hard: bool) -> int:
+        if not plan:
+            return LEAF
+        literal = plan.pop()
+        if plan:
+            self._planned[Cube(cube.present, (*cube.absent, literal))] = plan, is_hard
+        return literal
+
+    def _plan(self, part: Part) -> list[int]:
+        """The literals of the shortest row, with the rarest last."""
+        matrix, sample = self._encoding.matrix, part.every(part.size // _SAMPLE + 1)
+        residue = residue_within(matrix, Part(part.cube, sample), self._encoding.max_literals)
+        rows = residue.rows[: residue.starts[1]]
+        if not len(rows):
+            return []
+        shortest = rows[np.argmin(bits.sizes(rows))]
+        options = np.flatnonzero(matrix.loosest(shortest[None])[0])
+        # The half that has a rare literal is small, and every later half is rid of it.
+        counts = bits.unpack(sample, matrix.literal_count)[:, options].sum(axis=0)
+        plan: list[int] = options[np.argsort(-counts, kind="stable")].tolist()
+        return plan

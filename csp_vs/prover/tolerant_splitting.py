@@ -6,12 +6,13 @@ with the empty clause.
 
 from csp_vs.checker.partition import LEAF, Cube, Part
 from csp_vs.checker.tolerant_formula import MissingFromBoundary, MissingFromTolerantS, Narrowed
+from csp_vs.prover.splitting import Splitter
 
 #: A row that goes through a counter costs as much as this many that are plain clauses.
 _COUNTED_ROW = 100
 
 
-class TolerantSplitter:
+class TolerantSplitter(Splitter):
     """Splits until a formula costs about as much as one of `size` plain rows or members."""
 
     def __init__(self, encoding: MissingFromBoundary, size: int, depth: float) -> None:

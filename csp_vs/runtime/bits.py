@@ -76,6 +76,10 @@ def sizes(words: Words) -> Ints:
     return counts
 
 
+def total_size(words: Words) -> int:
+    return int(np.bitwise_count(words.view(np.uint64)).sum())
+
+
 def column_counts(words: Words, size: int) -> Ints:
     """How many rows have each element."""
     parts = [unpack(words[rows], size).sum(axis=0) for rows in slices(len(words), size)]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral, Real
+from threading import Event
 from typing import NamedTuple, TypeVar
 
 from csp_vs.errors import InputError, Undecided
@@ -18,6 +19,8 @@ class _Budget(NamedTuple):
     deadline: float = math.inf
     seconds: float = math.inf
     jobs: int | None = None
+    #: Once one of these is set, nobody waits for the work any longer.
+    stops: tuple[Event, ...] = ()
 
 
 _current: ContextVar[_Budget] = ContextVar("budget", default=_Budget())  # noqa: B039 (immutable)
@@ -46,6 +49,11 @@ def budget(
         _current.reset(token)
 
 
+def stop_at(stop: Event) -> None:
+    """From now on, work in this context raises `Undecided` once `stop` is set."""
+    _current.set(_current.get()._replace(stops=(*_current.get().stops, stop)))
+
+
 def seconds_left() -> float:
     return _current.get().deadline - time.monotonic()
 
@@ -53,6 +61,9 @@ def seconds_left() -> float:
 def check_time() -> None:
     if seconds_left() <= 0:
         raise Undecided(f"the time limit of {_current.get().seconds:g} s ran out")
+    for stop in _current.get().stops:
+        if stop.is_set():
+            raise Undecided("the work was stopped")
 
 
 def timed(items: Iterable[Item]) -> Iterator[Item]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from csp_vs.errors import InputError, Undecided, Unsupported
 from csp_vs.runtime.budget import check_time, cores
-from csp_vs.runtime.threads import POLL_SECONDS
+from csp_vs.runtime.threads import POLL_SECONDS, ThreadPool
 from csp_vs.text.messages import mention
 
 Item = TypeVar("Item")
@@ -103,9 +103,9 @@ def processes(count: int | None = None) -> Iterator[Workers]:
 
 @contextmanager
 def threads(count: int) -> Iterator[Workers]:
-    """For tasks that start a process of their own and wait for it."""
-    with ThreadPoolExecutor(count) as executor:
-        yield Workers(executor, count)
+    """For tasks that mostly leave the GIL alone."""
+    with ThreadPool(count) as pool:
+        yield Workers(pool, count)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ until they have used up an allowance of work, and only then are compiled.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Lock
 from typing import ClassVar, Generic, TypeVar
 
 from csp_vs.errors import Undecided
@@ -17,6 +18,7 @@ Result = TypeVar("Result")
 ALLOWANCE = 100_000
 _CHEAP = 40_000
 
+_compiling = Lock()
 _cheap_work: ContextVar[list[int] | None] = ContextVar("cheap_work", default=None)
 
 
@@ -57,7 +59,8 @@ class Kernel(Generic[Result]):
         if Kernel._spent <= ALLOWANCE:
             return self.interpreted
         if self.compiled is None:
-            from csp_vs.runtime.lowering import compile_kernel
+            with _compiling:
+                from csp_vs.runtime.lowering import compile_kernel
 
-            self.compiled = compile_kernel(self.interpreted)
+                self.compiled = self.compiled or compile_kernel(self.interpreted)
         return self.compiled
