@@ -194,7 +194,9 @@ def count():
     held.add(problem.points[0] + 1, False)
     print(held.count() == 2**6000, held.stored_size() > 6000)
 threading.stack_size(256 << 10)
-threading.Thread(target=count).start()
+thread = threading.Thread(target=count)
+thread.start()
+thread.join()
 """
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"True", b"True"]
 
