@@ -48,7 +48,7 @@ def violations(path, source):
                 if top == "csp_vs" and part in LAYERS:
                     fine = part in allowed(layer)
                 elif top == "csp_vs":
-                    fine = layer == "cli"
+                    fine = layer == "cli" or part == "__version__"
                 else:
                     fine = bool(top) and path.startswith(OWNERS.get(top, ""))
                 if not fine:

@@ -96,7 +96,10 @@ def test_a_deleted_clause_gives_no_licence():
     assert not refutes(2, [[1, 2], [-1]], "d 1 2 0\n-2 0\n0\n")
 
 
-@pytest.mark.parametrize("proof", ["", "1", "x 0", "1-2 0", "3 0\n0", "9" * 30 + " 0", "1.5 0"])
+@pytest.mark.parametrize(
+    "proof",
+    ["", "1", "x 0", "1-2 0", "3 0\n0", "9" * 30 + " 0", "1.5 0", "1 -0 0", "- 1 0", "1 0 0x"],
+)
 def test_malformed_proofs_fail(proof):
     every_clause = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
     assert refutes(2, every_clause, "1 0\n0\n")

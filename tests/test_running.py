@@ -15,7 +15,7 @@ import pytest
 from conftest import ENJOYSPORT, ROOT
 
 import csp_vs
-from csp_vs.checker import goals
+from csp_vs.checker import format_1
 from csp_vs.experiments import generators
 from csp_vs.render import latex
 from csp_vs.render.spreadsheet import csv_text
@@ -48,7 +48,7 @@ def test_a_bug_of_ours_is_not_a_verdict(bug, cli, monkeypatch):
     def broken(*_):
         raise bug(1)
 
-    monkeypatch.setattr(goals, "unclaimed_in", broken)
+    monkeypatch.setattr(format_1, "unclaimed_in", broken)
     status, out, err = cli("check", ROOT / "tests" / "stored" / "certificate-1")
     assert (status, out, err.count("\n")) == (4, "", 1)
 

@@ -1,10 +1,10 @@
 """Verifying the S and G of tolerant spaces, against brute force."""
 
-import json
 from dataclasses import replace
 from random import Random
 
 import pytest
+from forging import edit, edit_gzip, forge
 from reference import KINDS, at_least, tolerant_case
 
 import csp_vs
@@ -202,47 +202,47 @@ def certificate(tmp_path):
     return tmp_path / "proof"
 
 
-def edit(path, change):
-    path.write_text(json.dumps(change(json.loads(path.read_text("utf-8")))), "utf-8")
-
-
 def test_check_states_the_thresholds(certificate):
     verdict = csp_vs.check(certificate)
     assert "at least 2 positive rows and at most 1 negative row" in repr(verdict)
     assert (verdict.to_json()["min_positives"], verdict.to_json()["max_negatives"]) == (2, 1)
 
 
-@pytest.mark.parametrize("in_the_claim_too", [False, True])
+@pytest.mark.parametrize("in_the_summary_too", [False, True])
 @pytest.mark.parametrize(
     ("key", "value"),
     [("min_positives", x) for x in (0, 1, 3, "2", None)]
     + [("max_negatives", x) for x in (-1, 0, 2, True)],
 )
-def test_an_edited_threshold_fails(certificate, key, value, in_the_claim_too):
-    edit(certificate / "problem.json", lambda x: x | {"thresholds": x["thresholds"] | {key: value}})
-    if in_the_claim_too:
-        edit(certificate / "claim.json", lambda x: x | {key: value})
+def test_an_edited_threshold_fails(certificate, key, value, in_the_summary_too):
+    edit(certificate / "problem.json", lambda x: x["thresholds"].update({key: value}))
+    if in_the_summary_too:
+        edit(certificate / "certificate.json", lambda x: x["summary"].update({key: value}))
     assert csp_vs.check(certificate).verdict == "refuted"
 
 
 @pytest.mark.parametrize("change", [{"min_positives": 0}, {"max_negatives": -1}])
 def test_a_threshold_out_of_range_is_blamed_on_the_problem(certificate, change):
-    edit(certificate / "problem.json", lambda x: x | {"thresholds": x["thresholds"] | change})
+    edit(certificate / "problem.json", lambda x: x["thresholds"].update(change))
     assert "problem.json: the thresholds must be" in csp_vs.check(certificate).reason
 
 
-@pytest.mark.parametrize("side", "SG")
-def test_a_certificate_with_a_member_dropped_fails(certificate, side):
-    edit(certificate / "claim.json", lambda claim: claim | {side: claim[side][1:]})
-    assert csp_vs.check(certificate).verdict == "refuted"
+@pytest.mark.parametrize(
+    "drop",
+    [
+        lambda claim: replace(claim, S=claim.S.select(slice(1, None))),
+        lambda claim: replace(claim, factors=[claim.factors[0].select(slice(1, None))]),
+    ],
+)
+def test_a_certificate_with_a_member_dropped_fails(certificate, drop):
+    forge(certificate, claim=drop)
+    assert "does not refute" in csp_vs.check(certificate).reason
 
 
 def test_only_the_empty_clause_may_go_without_a_proof(certificate):
-    edit(certificate / "partition.json", lambda data: data | {"factors": [[-1], [-1]]})
-    edit(certificate / "certificate.json", lambda data: data | {"proofs": {}})
-    for path in (certificate / "parts").iterdir():
-        path.unlink()
-    assert "S-000001.drat is missing" in csp_vs.check(certificate).reason
+    edit(certificate / "partition.json", lambda x: x.update(goals={"S": [-1], "G": [-1]}))
+    edit_gzip(certificate / "proofs.gz", lambda text: b"0\n\n" * 2)
+    assert "part S-000001 does not refute" in csp_vs.check(certificate).reason
 
 
 def test_on_worker_processes(tmp_path, monkeypatch):

@@ -1,127 +1,108 @@
 """Re-checking a certificate with no SAT solver and no learner. Nothing in it is trusted."""
 
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
-from itertools import chain
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from csp_vs.checker import certificate
+from csp_vs.api.confirming import Given, Mismatch
 from csp_vs.checker.certificate import StoredPart
 from csp_vs.checker.goals import Goal
-from csp_vs.checker.tolerant_inspection import AnyInspection, TolerantInspection, inspect
-from csp_vs.errors import BadCertificate, InputError, TooLarge, Undecided
-from csp_vs.formats.claims.structured import read_json_claim
-from csp_vs.formats.stored import problem_from_json
-from csp_vs.model.claim import Claim
-from csp_vs.model.kinds import kind_named
-from csp_vs.model.problem import Problem
-from csp_vs.prover import tolerant_witnesses
-from csp_vs.prover.witnesses import faults_of
-from csp_vs.prover.workers import members_in, workers_for
-from csp_vs.render.verdict import Fault, Verdict
-from csp_vs.runtime.budget import budget
-from csp_vs.runtime.files import Location, path_of
+from csp_vs.checker.tolerant_inspection import AnyInspection, inspect
+from csp_vs.errors import BadCertificate, Undecided
+from csp_vs.formats.certificates import CLAIM, PROBLEM
+from csp_vs.formats.certificates.archive import blamed_on, open_archive
+from csp_vs.formats.stored import problem_to_json
+from csp_vs.prover import outside
+from csp_vs.prover.checking import check_parts, plain_faults
+from csp_vs.prover.opening import Certificate, read_certificate
+from csp_vs.prover.workers import members_in
+from csp_vs.render.claim import claim_json
+from csp_vs.render.verdict import Verdict
+from csp_vs.runtime.budget import budget, timed
+from csp_vs.runtime.files import Location, path_of, require_unused, staged, write_text
 from csp_vs.runtime.progress import progress
-from csp_vs.text.messages import listing, printable
+from csp_vs.text.messages import counted, printable
 
-#: The parts and members that go to a worker at a time.
-_RUN_LOAD = 2000
-
-
-def check(location: Location, *, timeout: float | None = None, jobs: int | None = None) -> Verdict:
-    """Whether the folder proves its claim about its problem. If not, the verdict is "refuted"."""
-    folder = path_of(location)
-    if not folder.is_dir():
-        raise InputError(f"{printable(str(folder))} is not a folder")
-    with budget(timeout, jobs):
-        try:
-            return _check(folder)
-        except Undecided as stop:
-            return Verdict("undecided", "certificate", reason=str(stop))
-        except BadCertificate as flaw:
-            reason = f"the certificate proves nothing: {printable(str(flaw))}"
-            return Verdict("refuted", "certificate", reason=reason)
+_METHOD = "certificate"
 
 
-def _check(folder: Path) -> Verdict:
-    digests = certificate.load(folder, certificate.MANIFEST, {"proofs": dict})["proofs"]
-    problem = _problem(folder)
-    with _blamed_on(certificate.CLAIM):
-        inspection = inspect(problem, _claim(folder, problem))
-        faults = tuple(_faults(inspection))
-    size = inspection.claim.G_size
-    if faults or not inspection.passed:
-        verdict = Verdict("refuted", "certificate", size, faults, problem=inspection.problem)
-    else:
-        _check_proofs(folder, inspection.goals(), digests)
-        verdict = Verdict("verified", "certificate", size, reason=f"problem: {problem.summary()}")
-    return verdict.with_thresholds(problem, inspection.claim)
+def check(
+    location: Location,
+    *,
+    data: object = None,
+    claim: object = None,
+    unpack: Location | None = None,
+    checker: Location | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    **options: Any,
+) -> Verdict:
+    """Whether a folder or zip file proves its claim. If not, the verdict is "refuted".
 
-
-def _faults(inspection: AnyInspection) -> list[Fault]:
-    """What is wrong with the claim, before any proof is read."""
-    if inspection.passed:
-        empty = inspection.problem.language.empty
-        return [Fault("missing", "G", empty)] if inspection.lacks_G else []
-    if isinstance(inspection, TolerantInspection):
-        return tolerant_witnesses.faults_of(inspection)
-    return faults_of(inspection)
-
-
-def _check_proofs(folder: Path, goals: list[Goal], digests: dict[str, object]) -> None:
-    check_parts, total = partial(certificate.check_parts, folder.resolve()), members_in(goals)
-    # A goal of one formula is checked here, since sending it would cost as much as checking it.
-    here = map(check_parts, _in_runs(certificate.whole_goals(goals, digests)))
-    runs = _in_runs(certificate.parts_of_goals(folder, goals, digests))
-    with workers_for(goals) as workers, progress("checking", "members", total) as advance:
-        for members in chain(here, workers.map(check_parts, runs)):
-            advance(members)
-
-
-def _in_runs(parts: Iterator[StoredPart]) -> Iterator[list[StoredPart]]:
-    """A part with few members does not repay a trip to a worker, so such parts go together."""
-    run: list[StoredPart] = []
-    load = 0
-    for stored in parts:
-        run.append(stored)
-        load += 1 + len(stored.part.members)
-        if load >= _RUN_LOAD:
-            yield run
-            run, load = [], 0
-    yield run
-
-
-def _problem(folder: Path) -> Problem:
-    attributes = [{"name": str, "kind": str}]
-    shape = {"attributes": attributes, "rows": [[str | None]], "labels": [bool]}
-    data = certificate.load(folder, certificate.PROBLEM, shape)
-    # A kind that is not installed says nothing against the certificate.
-    for entry in data["attributes"]:
-        kind_named(entry["kind"])
-    with _blamed_on(certificate.PROBLEM):
-        return problem_from_json(data)
-
-
-def _claim(folder: Path, problem: Problem) -> Claim:
-    text = certificate.read(folder, certificate.CLAIM).decode(errors="replace").strip()
-    if not (text.startswith("{") and text.endswith("}")):
-        raise BadCertificate(f"{certificate.CLAIM} is not one JSON object")
-    claim = read_json_claim(text, problem)
-    if claim.boundaries != "SG":
-        raise BadCertificate(f"{certificate.CLAIM} lacks S or G")
-    if claim.unchecked:
-        unproved = listing(claim.unchecked)
-        raise BadCertificate(f"{certificate.CLAIM} states {unproved} without proof")
-    return claim
-
-
-@contextmanager
-def _blamed_on(name: str) -> Iterator[None]:
-    """Inside, bad input is a flaw of the certificate. Any other error is not a verdict."""
+    With `data` or `claim`, it must also be about that problem, or that claim. `data` is read with
+    the options that the certificate records, and with any keywords of `read` over them.
+    With `checker`, that program must accept each part too.
+    With `unpack`, a verified certificate is written to that new folder as DIMACS and DRAT.
+    """
+    path, given = path_of(location), Given(data, claim, options)
+    program = None if checker is None else outside.find_checker(checker)
+    folder = None if unpack is None else path_of(unpack)
+    if folder is not None:
+        require_unused(folder, "--unpack", folder=True)
     try:
-        yield
-    except TooLarge:
-        raise
-    except InputError as error:
-        raise BadCertificate(f"{name}: {error}") from None
+        with budget(timeout, jobs), open_archive(path) as archive:
+            return _check(read_certificate(archive), given, program, folder)
+    except Undecided as stop:
+        return Verdict("undecided", _METHOD, reason=str(stop))
+    except BadCertificate as flaw:
+        reason = f"the certificate proves nothing: {printable(str(flaw))}"
+        return Verdict("refuted", _METHOD, reason=reason)
+    except Mismatch as other:
+        return Verdict("refuted", _METHOD, None, other.faults, other.reason, other.problem)
+
+
+def _check(stored: Certificate, given: Given, program: str | None, folder: Path | None) -> Verdict:
+    problem, claim = stored.problem, stored.claim
+    with blamed_on(CLAIM):
+        inspection = inspect(problem, claim)
+        faults = plain_faults(inspection)
+    verdict = Verdict("refuted", _METHOD, claim.G_size, faults, problem=inspection.problem)
+    verdict = verdict.with_thresholds(problem, claim)
+    if faults or not inspection.passed:
+        return verdict
+
+    notes = {"format": stored.manifest.describe(), **given.confirm(stored)}
+    goals = inspection.goals()
+    check_parts(goals, stored.parts(goals), stored.proof_bytes)
+    if program is not None:
+        parts = _check_outside(program, goals, stored.parts(goals))
+        notes["checker"] = f"{printable(Path(program).name)} accepted {counted(parts, 'part')}"
+    if folder is not None:
+        _unpack(folder, inspection, stored.parts(goals))
+    reason = f"problem: {problem.summary()}"
+    return replace(verdict, verdict="verified", reason=reason, certificate=notes)
+
+
+def _check_outside(program: str, goals: list[Goal], parts: Iterator[StoredPart]) -> int:
+    """Gives the number of parts."""
+    count = 0
+    with (
+        closing(outside.checked_outside(program, parts)) as accepted,
+        progress("checking outside", "members", members_in(goals)) as advance,
+    ):
+        for stored in accepted:
+            advance(stored.part.size)
+            count += 1
+    return count
+
+
+def _unpack(folder: Path, inspection: AnyInspection, parts: Iterator[StoredPart]) -> None:
+    with staged(folder, folder=True) as draft:
+        for stored in parts:
+            outside.write_part(draft, stored)
+        problem = json.dumps(problem_to_json(inspection.problem), ensure_ascii=False)
+        write_text(draft / PROBLEM, [problem, "\n"])
+        write_text(draft / CLAIM, timed(claim_json(inspection.claim, inspection.problem)))

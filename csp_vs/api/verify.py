@@ -50,7 +50,7 @@ def verify(
     """Prove or refute a claim: a file, a mapping with S and G, or by default the learner's own.
 
     With `trace`, each numbered step n is also checked, against the first n rows.
-    With `certificate`, a finished proof is also written to that new folder.
+    With `certificate`, a finished proof is also written to that new .zip file or folder.
     """
     if isinstance(problem, HittingSets):
         problem = problem.problem
@@ -73,7 +73,7 @@ def verify(
             elif certificate is not None or scheduler is not None:
                 raise InputError("--certificate and --scheduler need G, and the claim is S alone")
             inspection = inspect(problem, stated)
-            method, faults = _examine(inspection, name, certificate, scheduler)
+            method, faults = _examine(inspection, name, certificate, scheduler, claim)
             scope = _scope(stated)
             if trace:
                 steps = learned_steps(problem) if claim is None else claimed_steps(stated, problem)
@@ -148,7 +148,11 @@ def _learned_tolerant_claim(problem: Problem) -> Claim:
 
 
 def _examine(
-    inspection: AnyInspection, solver: str, certificate: Location | None, scheduler: str | None
+    inspection: AnyInspection,
+    solver: str,
+    certificate: Location | None,
+    scheduler: str | None,
+    claim_file: object = None,
 ) -> tuple[str, list[Fault]]:
     if not inspection.passed:
         return _refute(inspection, solver)
@@ -158,7 +162,8 @@ def _examine(
             return "enumeration", differences
     is_factored = len(inspection.claim.factors) > 1
     method = "factored" if is_factored else "partition"
-    with nullcontext() if certificate is None else recording(certificate, inspection) as writer:
+    writing = None if certificate is None else recording(certificate, inspection, claim_file)
+    with writing or nullcontext() as writer:
         faults = prove(inspection, solver, scheduler, writer)
         if writer and not faults:
             writer.finish()

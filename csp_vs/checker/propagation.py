@@ -7,18 +7,14 @@ deletions can be passed over. RAT steps, which need not follow, are never accept
 This file knows only formulas, so each "literal" in it is a SAT literal.
 """
 
-import re
-
 import numpy as np
 
+from csp_vs.checker.drat import read_clauses
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.instructions import Pointer, helper, pointer
 from csp_vs.runtime.kernel import Kernel
 
-_DELETION_OR_COMMENT = re.compile(rb"(?m)^[ \t]*[dc][ \t].*")
-#: Nine digits at most, so that no number overflows. Possessive, so that matching is linear.
-_NUMBERS = re.compile(rb"\s*+(?:-?[0-9]{1,9}+(?:\s++|\Z))*+")
 #: Numbers of the formula and the proof to take in between two looks at the clock.
 _SLICE = 1 << 16
 
@@ -29,26 +25,19 @@ _NONE = -1
 
 def refutes(variables: int, formula: Ints, drat: bytes) -> bool:
     """Whether the text proves a formula unsatisfiable. As in DIMACS, 0 ends each clause."""
-    text = _DELETION_OR_COMMENT.sub(b"", drat)
-    if not _NUMBERS.fullmatch(text):
+    literals = read_clauses(variables, formula, drat)
+    if literals is None:
         return False
-    steps = np.fromstring(text.strip(), np.int64, sep=" ")
-    clauses = np.concatenate([formula, steps])
-    if not len(clauses) or clauses[-1] != 0 or np.abs(clauses).max() > variables:
-        return False
-
-    # Variable v becomes 2v and its negation 2v + 1, so that `^ 1` negates.
-    literals = 2 * np.abs(clauses) + (clauses < 0)
     is_true = np.zeros(2 * variables + 2, np.int8)
     trail = np.zeros(variables + 1, np.int64)
     first_watch = np.full(2 * variables + 2, _NONE, np.int64)
-    watches = np.zeros((len(literals), 2), np.int64)
+    watches = np.empty((len(literals), 2), np.int64)
     progress = np.zeros(2, np.int64)
     outcome = _UNFINISHED
     while outcome == _UNFINISHED and progress[0] < len(literals):
         check_time()
         # A rough cost, which decides only whether compiling pays. Steps propagate, so cost more.
-        take_in = _take_in.pick(3 * len(literals) + 20 * len(steps))
+        take_in = _take_in.pick(3 * len(literals) + 20 * (len(literals) - len(formula)))
         outcome = take_in(literals, len(formula), is_true, trail, first_watch, watches, progress)
     return outcome == _REFUTED
 

@@ -63,7 +63,11 @@ def terms(text: str) -> int | str:
 
 def _data_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("data", metavar="DATA", help="the examples, or - for standard input")
-    add = command.add_argument_group("reading DATA (whatever is left out is inferred)").add_argument
+    _reading_options(command, "reading DATA (whatever is left out is inferred)")
+
+
+def _reading_options(command: argparse.ArgumentParser, title: str) -> None:
+    add = command.add_argument_group(title).add_argument
     add("--schema", metavar="FILE", help="declared domains and kinds")
     add("--target", metavar="COLUMN", help="the label's name, or number from 1 (default: last)")
     add("--positive", metavar="LABEL", help="this label against the rest")
@@ -126,6 +130,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--claim", metavar="FILE", help="confirm that it is about this claim")
     add("--unpack", metavar="DIR", help="also write each part as standard DIMACS and DRAT")
     add("--checker", metavar="PATH", help="also hand each part to this program, such as drat-trim")
+    _reading_options(
+        commands.choices["check"], "reading --data (default: as the certificate records)"
+    )
 
     add = command("audit", "auditing", "test another learner", False, 5, " for each table")
     add("--tables", metavar="N", type=_at_least(1), default=100, help="how many (default: 100)")

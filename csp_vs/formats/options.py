@@ -28,7 +28,7 @@ TABLE_OPTIONS = frozenset(
 )
 #: For each option, the types that it takes besides None, and their description.
 _TYPES: dict[str, tuple[Any, str]] = {
-    "schema": (str | os.PathLike | Mapping, "a path or a dict"),
+    "schema": (str | os.PathLike | Mapping | Schema, "a path or a dict"),
     "target": (str | Integral, "a column's name or number"),
     "ignore": (str | Integral, "a column's name or number, or a list of them"),
     "missing": (str | Real, "a text or a number, or a list of them"),
@@ -39,7 +39,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
 
 @dataclass(frozen=True)
 class Options:
-    schema: str | os.PathLike[str] | Mapping[str, Any] | None = None
+    schema: str | os.PathLike[str] | Mapping[str, Any] | Schema | None = None
     target: Column | None = None
     positive: object = None
     ignore: Column | Sequence[Column] | None = None
@@ -77,6 +77,12 @@ class Options:
         names = [field.name for field in fields(self) if getattr(self, field.name) is not None]
         return [name for name in names if name != "case" or self.case != "auto"]
 
+    def to_json(self) -> dict[str, Any]:
+        """Those that are given. The schema is there whole, and not as a path."""
+        whole = {"schema": self.declared.to_json(), "missing": self.missing_marks}
+        values = vars(self) | whole | {"ignore": self.ignored}
+        return {name: _as_json(values[name]) for name in self.given}
+
     @cached_property
     def declared(self) -> Schema:
         return Schema({}) if self.schema is None else read_schema(self.schema)
@@ -104,6 +110,14 @@ class Options:
     def spelling(self) -> Spelling:
         marks = ("?",) if self.missing_marks is None else self.missing_marks
         return Spelling((*marks, ""), self.case)
+
+
+def _as_json(value: Any) -> Any:
+    if _is_list(value):
+        return list(map(_as_json, value))
+    if isinstance(value, np.bool_ | np.integer):
+        return value.item()
+    return value if isinstance(value, int | str | dict | None) else cell_text(value)
 
 
 def _is_list(value: object) -> bool:

@@ -16,7 +16,7 @@ from csp_vs.formats.tables.examples import read_examples
 from csp_vs.formats.tables.frames import grid_of
 from csp_vs.formats.tables.grid import Grid
 from csp_vs.formats.tables.instances import Instances, match_instances
-from csp_vs.model.origin import ReadProblem, origin_of, with_origin
+from csp_vs.model.origin import Reading, ReadProblem, origin_of, with_origin
 from csp_vs.model.problem import Problem
 from csp_vs.text.messages import mention
 from csp_vs.text.spelling import Spelling
@@ -80,7 +80,7 @@ def _read(
     has_chosen_marks = options.missing is not None
     if not isinstance(data, str | os.PathLike | Source):
         problem = _read_memory(data, options, for_rules)
-        return with_origin(problem, has_chosen_marks=has_chosen_marks)
+        return _as_read(with_origin(problem, has_chosen_marks=has_chosen_marks), None, options)
     source = data if isinstance(data, Source) else Source.open(data, options.encoding)
     with located(source.name):
         name = _format_of(source, options)
@@ -89,12 +89,20 @@ def _read(
             options = replace(options, encoding=None)
         problem = _read_file(source, name, options, for_rules)
     first, *others = origin_of(problem).notes or ("no rows",)
-    return with_origin(
+    problem = with_origin(
         problem,
         notes=(f"{source.name}: {first}", *others),
         has_chosen_marks=has_chosen_marks,
         has_unused_encoding=passes_encoding_on,
     )
+    return _as_read(problem, source, options)
+
+
+def _as_read(problem: ReadProblem, source: Source | None, options: Options) -> ReadProblem:
+    """Note what a certificate records about the input."""
+    reading = Reading(source.file if source else None, options.declared.file, options.to_json())
+    object.__setattr__(problem, "reading", reading)
+    return problem
 
 
 def _is_text(format_name: str) -> bool:

@@ -4,13 +4,14 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from csp_vs.errors import InputError
 from csp_vs.formats.source import Source, located
 from csp_vs.model.attribute import Attribute
 from csp_vs.model.kinds import attribute_from_schema, plain_attribute
+from csp_vs.model.origin import InputFile
 from csp_vs.text.cells import trim
 from csp_vs.text.messages import mention
 
@@ -20,14 +21,21 @@ class Schema:
     attributes: dict[str, Attribute]
     #: False for formats that cannot state a kind, and so leave it to `--kind`.
     states_kinds: bool = True
+    file: InputFile | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        entries = {name: attribute.to_schema() for name, attribute in self.attributes.items()}
+        return {"attributes": entries, "states_kinds": self.states_kinds}
 
 
-def read_schema(schema: str | os.PathLike[str] | Mapping[str, Any]) -> Schema:
+def read_schema(schema: str | os.PathLike[str] | Mapping[str, Any] | Schema) -> Schema:
+    if isinstance(schema, Schema):
+        return schema
     if isinstance(schema, Mapping):
         return _from_table(schema if "attributes" in schema else {"attributes": schema})
     source = Source.open(schema)
     with located(source.name):
-        return parse_schema(source.text)
+        return replace(parse_schema(source.text), file=source.file)
 
 
 def parse_schema(text: str) -> Schema:

@@ -1,5 +1,6 @@
 """The bytes of a file or of standard input, and their text."""
 
+import hashlib
 import io
 import math
 import os
@@ -13,6 +14,7 @@ from threading import Thread
 from typing import IO, TypeVar
 
 from csp_vs.errors import InputError
+from csp_vs.model.origin import InputFile
 from csp_vs.runtime import limits
 from csp_vs.runtime.budget import check_time, seconds_left
 from csp_vs.text.messages import mention, printable
@@ -44,6 +46,10 @@ class Source:
     @property
     def suffix(self) -> str:
         return os.path.splitext(self.name)[1].lower()
+
+    @property
+    def file(self) -> InputFile:
+        return InputFile(os.path.basename(self.name), hashlib.sha256(self.data).hexdigest())
 
     @cached_property
     def text(self) -> str:

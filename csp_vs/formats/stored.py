@@ -14,14 +14,21 @@ from csp_vs.runtime.bits import Ints
 from csp_vs.text.spelling import Spelling
 
 
+def heading_to_json(problem: Problem) -> dict[str, Any]:
+    """All but the rows."""
+    return {
+        **({"thresholds": problem.thresholds._asdict()} if problem.is_tolerant else {}),
+        "attributes": [{"name": a.name, **a.to_schema()} for a in problem.language],
+    }
+
+
 def problem_to_json(problem: Problem) -> dict[str, Any]:
     """A missing cell is null."""
     columns = [
         _cells(attribute, column) for attribute, column in zip(problem.language, problem.points.T)
     ]
     return {
-        **({"thresholds": problem.thresholds._asdict()} if problem.is_tolerant else {}),
-        "attributes": [{"name": a.name, **a.to_schema()} for a in problem.language],
+        **heading_to_json(problem),
         "rows": list(zip(*columns)) if columns else [[]] * len(problem),
         "labels": problem.labels.tolist(),
     }
@@ -33,10 +40,14 @@ def _cells(attribute: Attribute, column: Ints) -> list[str | None]:
     return [texts[at] for at in which.tolist()]
 
 
-def problem_from_json(data: dict[str, Any]) -> Problem:
+def heading_from_json(data: dict[str, Any]) -> tuple[Language, Tolerance]:
     entries = [dict(entry) for entry in data["attributes"]]
     attributes = tuple(attribute_from_schema(str(entry.pop("name")), entry) for entry in entries)
-    language = Language(attributes, Spelling(("",), "sensitive"))
+    return Language(attributes, Spelling(("",), "sensitive")), _tolerance(data)
+
+
+def problem_from_json(data: dict[str, Any]) -> Problem:
+    language, tolerance = heading_from_json(data)
     rows, labels = data["rows"], data["labels"]
     if len(rows) != len(labels) or any(len(row) != len(language) for row in rows):
         raise InputError("the problem's rows do not match its attributes and labels")
@@ -50,7 +61,7 @@ def problem_from_json(data: dict[str, Any]) -> Problem:
         if strays:
             raise InputError(attribute.rejection(min(map(str, strays))))
         points[:, at] = list(map(known.__getitem__, column))
-    return Problem(language, points, np.array(labels, np.bool_), tolerance=_tolerance(data))
+    return Problem(language, points, np.array(labels, np.bool_), tolerance=tolerance)
 
 
 def _tolerance(data: dict[str, Any]) -> Tolerance:

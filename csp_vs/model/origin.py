@@ -1,7 +1,7 @@
 """Where a problem came from. The mathematics never looks at it."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
 
 from csp_vs.model.problem import Problem
 
@@ -23,11 +23,28 @@ class Origin:
     has_unused_encoding: bool = False
 
 
+class InputFile(NamedTuple):
+    #: Without its folder, which is nobody else's business.
+    name: str
+    sha256: str
+
+
+class Reading(NamedTuple):
+    """What it takes to read the same problem again."""
+
+    data: InputFile | None
+    schema: InputFile | None
+    #: The options that were given, as JSON.
+    options: dict[str, Any]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class ReadProblem(Problem):
     """What `read` gives. Problems that are made from it keep its origin."""
 
     origin: Origin = Origin()
+    #: `replace` drops this, and rightly: a problem with other rows is not what the file holds.
+    reading: Reading | None = field(default=None, init=False)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -39,7 +56,11 @@ def origin_of(problem: Problem) -> Origin:
     return problem.origin if isinstance(problem, ReadProblem) else Origin()
 
 
+def reading_of(problem: Problem) -> Reading | None:
+    return problem.reading if isinstance(problem, ReadProblem) else None
+
+
 def with_origin(problem: Problem, **changes: Any) -> ReadProblem:
     """The problem, with these fields of its origin changed."""
-    examples = {field.name: getattr(problem, field.name) for field in fields(Problem)}
+    examples = {own.name: getattr(problem, own.name) for own in fields(Problem)}
     return ReadProblem(**examples, origin=replace(origin_of(problem), **changes))

@@ -1,28 +1,17 @@
-"""Writing a certificate. `docs/verification.md` describes its files."""
+"""Writing a certificate. `docs/certificates.md` describes its files."""
 
-import gzip
-import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
-from csp_vs.checker.certificate import (
-    CLAIM,
-    FORMAT,
-    MANIFEST,
-    PARTITION,
-    PROBLEM,
-    digest,
-    part_name,
-    replay,
-)
 from csp_vs.checker.goals import Goal
 from csp_vs.checker.tolerant_inspection import AnyInspection
-from csp_vs.errors import InputError
-from csp_vs.formats.stored import problem_to_json
-from csp_vs.render.claim import claim_json
-from csp_vs.runtime.files import Location, path_of, staged, write_text
-from csp_vs.text.messages import printable
+from csp_vs.formats.certificates import MANIFEST, PARTITION, PROOFS
+from csp_vs.formats.certificates.claim import write_claim
+from csp_vs.formats.certificates.manifest import manifest_to_json
+from csp_vs.formats.certificates.problem import write_problem
+from csp_vs.formats.certificates.streams import stored_proof
+from csp_vs.formats.certificates.writing import compressed, new_archive
+from csp_vs.runtime.files import Location, path_of
 
 
 class ProofBundle:
@@ -34,69 +23,55 @@ class ProofBundle:
 
     def add(self, drat: bytes) -> None:
         """The next part's proof. That of a formula with the empty clause may be empty."""
-        self._pending.append(drat + b"\0")
+        self._pending.append(stored_proof(drat))
 
     def compress(self) -> None:
         """The worker does this, so that it runs on all cores and little has to travel."""
         if self._pending:
-            self.compressed += gzip.compress(b"".join(self._pending), 1, mtime=0)
+            self.compressed += compressed(b"".join(self._pending))
             self._pending.clear()
 
 
-class _Unfinished(Exception):
-    """Leaves `staged` without keeping the draft."""
-
-
 class CertificateWriter:
-    def __init__(self, folder: Path, inspection: AnyInspection) -> None:
-        (folder / "parts").mkdir()
-        self._folder, self._inspection = folder, inspection
-        self._steps: dict[str, list[int]] = {}
-        self._proofs: dict[str, list[bytes]] = {}
-        self._digests: dict[str, str] = {}
+    """Proofs go to the disk as they come. Only the steps of the partitions are kept."""
+
+    def __init__(self, write_proofs: Callable[[bytes], None]) -> None:
+        self._write_proofs = write_proofs
+        self.partitions: dict[str, list[int]] = {}
         self.finished = False
 
     def add(self, goal: Goal, steps: list[int], proofs: ProofBundle) -> None:
-        """A goal's next steps, and a proof for each leaf among them. Goals come in order."""
-        self._steps.setdefault(goal.name, []).extend(steps)
-        drats = gzip.decompress(proofs.compressed).split(b"\0")[:-1]
-        self._proofs.setdefault(goal.name, []).extend(drats)
-
-    def _write(self, goal: Goal) -> None:
-        for number, part in enumerate(replay(goal, self._steps[goal.name])):
-            name, drat = part_name(goal, number), self._proofs[goal.name][number]
-            if drat:
-                (self._folder / f"{name}.cnf").write_text(goal.encoding.formula(part).dimacs())
-                (self._folder / f"{name}.drat").write_bytes(drat)
-                self._digests[name] = digest(drat)
+        """A goal's next steps, and a proof for each leaf among them. Goals come one by one."""
+        self.partitions.setdefault(goal.name, []).extend(steps)
+        proofs.compress()
+        self._write_proofs(proofs.compressed)
 
     def finish(self) -> None:
-        """The manifest comes last, and without it nothing passes."""
-        goals = self._inspection.goals()
-        for goal in goals:
-            self._write(goal)
-        write_text(
-            self._folder / CLAIM, claim_json(self._inspection.claim, self._inspection.problem)
-        )
-        contents = {
-            PROBLEM: problem_to_json(self._inspection.problem),
-            PARTITION: {"factors": [self._steps[g.name] for g in goals if g.in_parts]},
-            MANIFEST: {"proofs": self._digests},
-        }
-        for name, content in contents.items():
-            text = json.dumps({"format": FORMAT, **content}, ensure_ascii=False)
-            write_text(self._folder / name, [text])
+        """Every goal is proved."""
         self.finished = True
 
 
+class _Unfinished(Exception):
+    """Leaves `new_archive` without keeping the draft."""
+
+
 @contextmanager
-def recording(location: Location, inspection: AnyInspection) -> Iterator[CertificateWriter]:
-    """The folder appears only if the writer's `finish` was called."""
-    folder = path_of(location)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{printable(str(folder))} exists: a certificate needs a new folder")
-    with suppress(_Unfinished), staged(folder, folder=True) as draft:
-        writer = CertificateWriter(draft, inspection)
-        yield writer
+def recording(
+    location: Location, inspection: AnyInspection, claim_file: object = None
+) -> Iterator[CertificateWriter]:
+    """The certificate appears only if the writer's `finish` was called."""
+    problem, claim = inspection.problem, inspection.claim
+    manifest = manifest_to_json(problem, claim, claim_file)
+    with suppress(_Unfinished), new_archive(path_of(location)) as archive:
+        with archive.stream(PROOFS) as write_proofs:
+            # With no goals, this keeps the file a valid gzip file.
+            write_proofs(compressed(b""))
+            writer = CertificateWriter(write_proofs)
+            yield writer
         if not writer.finished:
             raise _Unfinished
+        archive.write_json(PARTITION, {"goals": writer.partitions})
+        write_problem(archive, problem)
+        write_claim(archive, claim)
+        archive.write_json(MANIFEST, manifest, indent=1)
+        archive.write_checksums()

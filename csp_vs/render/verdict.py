@@ -1,6 +1,7 @@
 """What a check concludes, and the evidence, in words and as JSON."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -117,6 +118,8 @@ class Verdict:
     #: These two are given for a tolerant space only.
     thresholds: Thresholds | None = None
     S_size: int | None = None
+    #: From `check`: the certificate's format and writer, and what else was confirmed.
+    certificate: Mapping[str, str] | None = None
 
     def with_thresholds(self, problem: Problem, claim: Claim) -> "Verdict":
         """A verdict on a tolerant space says which one it is about."""
@@ -137,6 +140,7 @@ class Verdict:
             "G_size": None if self.G_size is None else digits(self.G_size),
             "faults": [fault.to_json() for fault in self.faults],
             **({"reason": self.reason} if self.reason else {}),
+            **({"certificate": dict(self.certificate)} if self.certificate else {}),
         }
 
     def __repr__(self) -> str:
@@ -159,6 +163,7 @@ class Verdict:
             lines.append("there may be more faults")
         if self.reason:
             lines.append(self.reason)
+        lines += [f"{key}: {text}" for key, text in (self.certificate or {}).items()]
         return "\n  ".join(lines)
 
     def _repr_html_(self) -> str:

@@ -40,6 +40,15 @@ def writing(path: Location) -> Iterator[None]:
         raise InputError(f"cannot write {printable(str(path))}: {error.strerror}") from None
 
 
+def require_unused(path: Path, what: str, folder: bool) -> None:
+    """An empty file or folder may be replaced, since nothing is lost."""
+    if path.exists():
+        is_like = path.is_dir() if folder else path.is_file()
+        if not is_like or (any(path.iterdir()) if folder else path.stat().st_size):
+            needed = "a new folder" if folder else "a new file"
+            raise InputError(f"{printable(str(path))} exists: {what} needs {needed}")
+
+
 @contextmanager
 def staged(path: Location, *, folder: bool = False) -> Iterator[Path]:
     """A new file or folder beside `path`. It becomes `path` only if the block finishes.
