@@ -22,6 +22,7 @@ from csp_vs.runtime.vertex_sets import (
     SetRows,
     VertexSet,
     Width,
+    below,
     is_empty,
     lowest,
     meets,
@@ -37,6 +38,8 @@ from csp_vs.runtime.vertex_sets import (
 _ALWAYS = 1
 #: A row is compared with this many others at most, which keeps the work linear.
 _ROWS_TO_COMPARE = 256
+#: A literal gets a clause of the rows that it does not reject if they are at most this share.
+_MOST_LEFT = 0.5
 
 
 def residue_within(matrix: RejectionMatrix, part: Part, cap: int | None) -> Residue:
@@ -55,12 +58,13 @@ def unclaimed_in(matrix: RejectionMatrix, part: Part, cap: int | None = None) ->
     """With a cap, the hypothesis also constrains at most that many attributes."""
     residue, members = residue_within(matrix, part, cap), padded(part.members)
     has = sat_literals(residue)
-    # At most three numbers for each literal of a row or a member, each parent and each clause.
-    literals = bits.total_size(residue.rows) + bits.total_size(members) + len(has)
-    clauses = len(residue.rows) + len(members) + len(residue.starts)
-    out = np.empty(3 * (literals + clauses), np.int64)
+    # A literal of a row is in at most one pair, and brings at most three numbers to its own
+    # clause. The spare room for each row is where a clause that turns out too long is begun.
+    numbers = 6 * bits.total_size(residue.rows) + bits.total_size(members) + 3 * len(has)
+    spare = 2 * len(residue.rows) + len(members) + len(residue.starts) + 2
+    out = np.empty(numbers + spare, np.int64)
     order = np.empty(len(residue.rows) + len(has) + 2, np.int64)
-    write = _write_clauses.pick(len(out) // 2)
+    write = _write_clauses.pick(len(out) // 4)
     given = (tuple(residue), members, matrix.parent, has)
     length, variables = write(width_of(members.shape[1]), given, order, out)
     if cap is None and not len(matrix.ranges):
@@ -122,18 +126,40 @@ def _write_clauses(
         end = _append_minimal_rows(rows, starts[group], starts[group + 1], order, needed)
         if end > needed and is_empty(rows[order[needed]]):
             continue
-        for place in range(needed, end):
-            variables += 1
-            at = _write_loosest(writer, at, rows[order[place]], variables)
-        for back in range(end - needed):
-            out[at], at = variables - back, at + 1
-        out[at], at = 0, at + 1
+        at = _write_critical(writer, at, rows, order[needed:end], variables + 1)
+        variables += end - needed
 
     # It lacks a literal of each member. One with a false literal needs no clause.
     for member in range(len(member_array)):
         if not meets(members[member], ~(free | present)):
             at = _write_lack_of_tightest(writer, at, members[member] & free)
     return at, variables
+
+
+@helper
+def _write_critical(writer: _Writer, at: int, rows: SetRows, group: Ints, first: int) -> int:
+    """Some row of the group is critical. Their variables are numbered from `first`."""
+    out, in_some_row = writer.out, below(writer.width, 0)
+    for place in range(len(group)):
+        in_some_row = in_some_row | rows[group[place]]
+        at = _write_loosest(writer, at, rows[group[place]], first + place)
+    for place in range(len(group)):
+        out[at], at = first + place, at + 1
+    out[at], at = 0, at + 1
+
+    # It follows that a literal needs a critical row that it does not reject. Saying so lets unit
+    # propagation rule out a literal that rejects all the rows that are left, which would
+    # otherwise cost a conflict. The clause is written only where it is short enough to help.
+    while not is_empty(in_some_row):
+        literal, in_some_row = lowest(in_some_row), without_lowest(in_some_row)
+        alone, end = only(writer.width, literal), at + 1
+        out[at] = -writer.has[literal]
+        for place in range(len(group)):
+            out[end] = first + place
+            end += not meets(rows[group[place]], alone)
+        if end - at - 1 <= _MOST_LEFT * len(group):
+            out[end], at = 0, end + 1
+    return at
 
 
 @helper

@@ -9,7 +9,7 @@ from csp_vs.runtime import bits
 
 #: Each part pays for a formula of its own, and the solver slows as a part grows. This many members
 #: balances the two.
-SMALL_PART = 500
+SMALL_PART = 1000
 #: The rarest literal need only be found roughly, so it is sought among about this many members.
 _SAMPLE = 512
 

@@ -25,7 +25,11 @@ def padded(rows: Words) -> Words:
     """The same sets in a power of two of words, so that few versions of a kernel are compiled."""
     words = rows.shape[1]
     spare = (1 << (words - 1).bit_length()) - words if words <= _MOST_VECTOR_WORDS else 0
-    return np.pad(rows, ((0, 0), (0, spare))) if spare else np.ascontiguousarray(rows)
+    if not spare:
+        return np.ascontiguousarray(rows)
+    wider = np.zeros((len(rows), words + spare), np.int64)
+    wider[:, :words] = rows
+    return wider
 
 
 class SetRows:
