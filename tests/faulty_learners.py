@@ -35,7 +35,24 @@ def learn(rows, labels, fault=None):
         G = list(dict.fromkeys(narrowed))
         if fault != "not maximal":
             G = [g for g in G if not any(other != g and covers(other, g) for other in G)]
-    return [S] if G or fault == "unnoticed collapse" else [], G
+    while fault == "slow" and len(S) > 5:
+        pass
+    S = [S] if G or fault == "unnoticed collapse" else []
+    if fault == "drops long members":
+        G = [g for g in G if len(g) - g.count("?") <= 3]
+    if fault == "two faults":
+        G = [g for g in G if len(g) - g.count("?") <= 1] * (1 + (len(G) == 1))
+    return S, G[:100] if fault == "keeps 100 members" else G
+
+
+def dualize(edges, fault=None):
+    """Berge's algorithm."""
+    sets = {frozenset()}
+    for edge in edges:
+        kept = {s for s in sets if s & set(edge)}
+        grown = {s | {vertex} for s in sets - kept for vertex in edge}
+        sets = kept | {s for s in grown if not any(other < s for other in kept)}
+    return [s for s in sets if fault != "drops long members" or len(s) <= 3]
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import re
 import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -23,9 +24,12 @@ from csp_vs.text.messages import mention, printable
 _OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc|out of memory")
 #: Enough of the end of standard error for a one-line message.
 _LAST_LINE_BYTES = 300
+_ERROR_BYTES = 10_000
 
 
-def run_program(words: Sequence[str], limits: Limits, stdin: bytes = b"") -> Outcome:
+def run_program(
+    words: Sequence[str], limits: Limits, stdin: bytes = b"", folder: Path | None = None
+) -> Outcome:
     """Run it without a shell. The value is what it printed."""
     # Files, unlike pipes, never hold up a program, and need no thread to drain them.
     with (
@@ -38,7 +42,7 @@ def run_program(words: Sequence[str], limits: Limits, stdin: bytes = b"") -> Out
         given.seek(0)
         try:
             process = subprocess.Popen(
-                words, stdin=given, stdout=out, stderr=errors, start_new_session=True
+                words, stdin=given, stdout=out, stderr=errors, cwd=folder, start_new_session=True
             )
         except OSError as error:
             raise InputError(f"cannot run {mention(words[0])}: {error.strerror}") from None
@@ -50,7 +54,11 @@ def run_program(words: Sequence[str], limits: Limits, stdin: bytes = b"") -> Out
             kill_group(process)
             process.wait()
         out.seek(0)
-        return outcome._replace(value=out.read(MAX_OUTPUT_BYTES).decode(errors="replace"))
+        errors.seek(0)
+        printed = out.read(MAX_OUTPUT_BYTES).decode(errors="replace")
+        return outcome._replace(
+            value=printed, errors=errors.read(_ERROR_BYTES).decode(errors="replace")
+        )
 
 
 def run_function(function: Callable[[], object], limits: Limits) -> Outcome:

@@ -31,6 +31,8 @@ class Outcome(NamedTuple):
     message: str = ""
     seconds: float = 0
     peak_bytes: int = 0
+    #: The start of what a program wrote to standard error.
+    errors: str = ""
 
     def failure(self) -> Record:
         """The record of a run that gave no answer."""
