@@ -270,7 +270,7 @@ def schema(domains, kind, random):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("cut", [["--limit", 1], ["--max-literals", 0]])
+@pytest.mark.parametrize("cut", [["--limit", 1], ["--limit", 1, "--max-literals", 1]])
 @pytest.mark.parametrize("form", [[], ["--json"], ["--trace"]])
 def test_output_cut_short_is_not_a_claim(cut, form, cli, write):
     learned = cli("learn", write(LOGS), *cut, *form).out

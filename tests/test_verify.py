@@ -135,8 +135,8 @@ def test_workers_prove_and_refute(wide, most_for_threads, monkeypatch):
 
 
 def test_a_faulty_learner_is_caught(wide, monkeypatch):
-    honest = GeneralBoundary.factors
-    monkeypatch.setattr(GeneralBoundary, "factors", lambda G: [honest(G)[0].select(slice(1, None))])
+    honest = GeneralBoundary.packed
+    monkeypatch.setattr(GeneralBoundary, "packed", lambda G: honest(G).select(slice(1, None)))
     assert csp_vs.verify(wide).faults[0].kind == "missing"
 
 

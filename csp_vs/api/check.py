@@ -70,7 +70,7 @@ def _check(stored: Certificate, given: Given, program: str | None, folder: Path 
         inspection = inspect(problem, claim)
         faults = plain_faults(inspection)
     verdict = Verdict("refuted", _METHOD, claim.G_size, faults, problem=inspection.problem)
-    verdict = verdict.with_thresholds(problem, claim)
+    verdict = verdict.about(problem, claim)
     if faults or not inspection.passed:
         return verdict
 

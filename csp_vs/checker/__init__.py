@@ -23,11 +23,12 @@ Those five are the argument. They rest on:
 - `enumeration` and `disjunctions`: comparing a small space, or DNF, with the solver's own list.
 - `flaws`: what a failed check reports.
 
-A tolerant space shares `partition` and `certificate`, and has three files of its own:
+A tolerant space shares `partition` and `certificate`, and has four files of its own:
 
 1. `coverage`: counting the rows that a set of literals covers.
 2. `tolerant_inspection`: each member of S and G is checked by counting.
 3. `tolerant_formula`: the formula of one part of S or of G.
+4. `tolerant_cap`: that of G, for its members of at most so many constraints.
 
 A *literal* is an indivisible constraint on one attribute (`csp_vs.model.literals`). A variable of
 a formula, or its negation, is a *SAT literal*.

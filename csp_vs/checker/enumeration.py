@@ -1,6 +1,9 @@
 """For a small space: the solver's list of every member must be what lies between S and G."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import product
+from operator import and_
 
 from csp_vs.checker.flaws import Flaw
 from csp_vs.model.claim import Claim
@@ -8,7 +11,7 @@ from csp_vs.model.hypothesis import Hypothesis
 
 
 def claimed_G(claim: Claim) -> list[Hypothesis]:
-    (listed,) = claim.factors
+    listed = (reduce(and_, parts) for parts in product(*claim.factors))
     return [*listed, *[claim.language.empty] * claim.empties]
 
 

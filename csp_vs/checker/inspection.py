@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from csp_vs.checker.extras import first_collapse, misstatements
 from csp_vs.checker.factors import Factor, factors_of, member_covering_a_shared_row
 from csp_vs.checker.flaws import Boundary, Flaw, Misstatement
 from csp_vs.checker.goals import G_is_complete, Goal, S_is_least
-from csp_vs.checker.matrix import RejectionMatrix
+from csp_vs.checker.matrix import LiteralList, RejectionMatrix
 from csp_vs.checker.meaning import literals_of
 from csp_vs.checker.members import flawed, repeats
 from csp_vs.checker.ranges import Ranges
@@ -20,7 +20,8 @@ from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem, present_points
 from csp_vs.runtime import bits
-from csp_vs.runtime.bits import Bools, Words
+from csp_vs.runtime.bits import Bools
+from csp_vs.runtime.budget import timed
 
 #: One flaw refutes a claim. A few more help its author, and a million would only cost time.
 _MOST_WRONG_PER_FACTOR = 20
@@ -44,14 +45,19 @@ class Inspection:
         # Nothing is below ∅, so that S needs no proof.
         goals = [] if self.S.is_empty else [S_is_least(self.problem, self.S)]
         if "G" in self.claim.boundaries and not self.is_collapsed:
+            # To claim ∅ is to claim that nothing else is consistent, however long.
+            cap = None if self.claim.empties else self.claim.max_literals
             for number, factor in enumerate(self._factors):
-                goals.append(G_is_complete(number, factor.matrix, factor.members))
+                goals.append(G_is_complete(number, factor.matrix, factor.members, cap))
         return goals
 
     @property
     def lacks_G(self) -> bool:
         """With no positive row ∅ is consistent, so G has a member. No goal speaks of ∅."""
-        return "G" in self.claim.boundaries and self.S.is_empty and not self.claim.G_size
+        if "G" not in self.claim.boundaries or not self.S.is_empty or self.claim.G_size:
+            return False
+        # Under a cap the member may just be too long to list.
+        return self.claim.max_literals is None or _only_empty_is_consistent(self.problem)
 
     def flaws(self) -> Iterator[Flaw[Hypothesis]]:
         if self.is_collapsed:
@@ -109,13 +115,17 @@ class Inspection:
             if member is not None:
                 yield Flaw("wrong", "G", member)
 
-    def belong(self, boundary: Boundary, members: Packed) -> tuple[Words, Bools]:
-        """Each hypothesis as a set of literals, and whether it is a member of G."""
+    def belong(self, boundary: Boundary, members: Packed) -> Bools:
+        """Whether each hypothesis is a member of G, which is the only boundary with many."""
         sets, is_foreign = self._matrix.sets_of(members)
         is_member = ~(is_foreign | flawed(self._matrix, sets))
         if self.S.is_empty:
             is_member[members.empty_rows()] = False
-        return sets, is_member
+        return is_member & (not self.is_collapsed)
+
+    @property
+    def literals(self) -> LiteralList:
+        return self._matrix
 
     @cached_property
     def _matrix(self) -> RejectionMatrix:
@@ -141,7 +151,7 @@ class Inspection:
             # The proof of G shows whether anything but ∅ is consistent.
             is_alone = bool(self.claim.empties) and not self.problem.language.unnameable
         else:
-            is_alone = bool(self.belong("G", Packed.of(self.S.language, [self.S]))[1][0])
+            is_alone = bool(self.belong("G", Packed.of(self.S.language, [self.S]))[0])
         return "converged" if is_alone else "open"
 
 
@@ -154,6 +164,16 @@ def _least_cover(problem: Problem) -> Hypothesis:
     # A wide table has many attributes with the same literals and the same points.
     closure = cache(Ranges.closure)
     return Hypothesis(problem.language, dict(enumerate(map(closure, literals, seen))))
+
+
+def _only_empty_is_consistent(problem: Problem) -> bool:
+    """The tightest other hypotheses are disjoint, so each negative row rules out at most one."""
+    finest = cache(Ranges.finest)
+    for constraints in timed(product(*(finest(literals_of(a)) for a in problem.language))):
+        tightest = Hypothesis(problem.language, dict(enumerate(constraints)))
+        if not tightest.coverage(problem.negatives).any():
+            return False
+    return True
 
 
 def _is_collapsed(problem: Problem) -> bool:

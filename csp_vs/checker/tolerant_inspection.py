@@ -9,10 +9,12 @@ import numpy as np
 from csp_vs.checker.coverage import Coverage
 from csp_vs.checker.extras import misstatements
 from csp_vs.checker.flaws import Boundary, Flaw, Misstatement
-from csp_vs.checker.goals import Goal
+from csp_vs.checker.goals import Encoding, Goal
 from csp_vs.checker.inspection import Inspection, names_unseen_values
+from csp_vs.checker.matrix import LiteralList
 from csp_vs.checker.members import repeats
 from csp_vs.checker.partition import Cube, Part
+from csp_vs.checker.tolerant_cap import MissingFromCappedG
 from csp_vs.checker.tolerant_formula import MissingFromTolerantG, MissingFromTolerantS
 from csp_vs.errors import InputError
 from csp_vs.model.claim import Claim
@@ -22,11 +24,6 @@ from csp_vs.model.problem import Problem
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Words
 from csp_vs.runtime.budget import check_time
-
-_ENCODINGS: dict[Boundary, type[MissingFromTolerantS | MissingFromTolerantG]] = {
-    "S": MissingFromTolerantS,
-    "G": MissingFromTolerantG,
-}
 
 
 class _Members(NamedTuple):
@@ -55,7 +52,7 @@ class TolerantInspection:
         self.coverage = Coverage(self.problem)
         self._members: dict[Boundary, _Members] = {}
         if "S" in claim.boundaries:
-            S = _packed_S(claim)
+            (S,) = claim.lists("S")
             self._members["S"] = self._as_sets(S, len(claim.S) - len(S))
         if "G" in claim.boundaries:
             self._members["G"] = self._as_sets(claim.factors[0], claim.empties)
@@ -68,9 +65,25 @@ class TolerantInspection:
 
     def goals(self) -> list[Goal]:
         return [
-            Goal(name, _ENCODINGS[name].of(self.coverage, own.sets), Part(Cube(), own.sets))
+            Goal(name, self._encoding(name, own.sets), Part(Cube(), own.sets))
             for name, own in self._members.items()
         ]
+
+    def _encoding(self, boundary: Boundary, members: Words) -> Encoding:
+        if boundary == "S":
+            return MissingFromTolerantS.of(self.coverage, members)
+        whole, cap = MissingFromTolerantG.of(self.coverage, members), self.claim.max_literals
+        return whole if cap is None else MissingFromCappedG(whole.coverage, whole.claimed, cap)
+
+    @property
+    def literals(self) -> LiteralList:
+        return self.coverage.literals
+
+    def belong(self, boundary: Boundary, members: Packed) -> Bools:
+        """Whether each hypothesis is a member of the boundary."""
+        sets, is_foreign = self.literals.sets_of(members)
+        holds = [self._belongs(boundary, literals) for literals in self._literals_of(sets)]
+        return np.array(holds, np.bool_) & ~is_foreign
 
     def flaws(self) -> Iterator[Flaw[Hypothesis]]:
         for boundary, members in self._members.items():
@@ -106,17 +119,11 @@ class TolerantInspection:
         return misstatements(self.claim, self.problem, facts)
 
     def _status(self) -> str:
-        """What follows from the claimed members. Two of each are enough to tell."""
-        distinct = {h for own in self._members.values() for h in islice(own.listed, 2)}
-        if not distinct:
-            return "collapsed"
-        return "converged" if len(distinct) == 1 else "open"
-
-
-def _packed_S(claim: Claim) -> Packed:
-    if isinstance(claim.S, Packed):
-        return claim.S
-    return Packed.of(claim.language, (member for member in claim.S if not member.is_empty))
+        """What follows from the claimed S, which is never capped. Two members are enough."""
+        (S,) = self.claim.lists("S")
+        if len(set(islice(S, 2))) != 1:
+            return "open" if len(S) else "collapsed"
+        return "converged" if self.belong("G", S.select(slice(1)))[0] else "open"
 
 
 AnyInspection = Inspection | TolerantInspection

@@ -10,9 +10,8 @@ from csp_vs.runtime.budget import budget
 
 def verify(args: Namespace) -> int:
     with budget(args.timeout, args.jobs):
-        options = {
-            name: getattr(args, name) for name in ("trace", "certificate", "solver", "scheduler")
-        }
+        names = ("trace", "max_literals", "certificate", "solver", "scheduler")
+        options = {name: getattr(args, name) for name in names}
         verdict = csp_vs.verify(read_problem(args), args.claim, **options)
     show(args, verdict)
     if args.certificate is not None:

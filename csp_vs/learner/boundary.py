@@ -70,7 +70,19 @@ class StreamedBoundary(ABC):
         return self._count_up_to(limit) > limit
 
     def packed(self) -> Packed:
-        return self._gathered(self.graph, self.blocks())
+        return self.gathered(self.blocks())
+
+    def gathered(self, blocks: Iterable[Packed]) -> Packed:
+        """Some of this boundary's blocks as one."""
+        return self._gathered(self.graph, blocks)
+
+    def _streamed_factors(self) -> list[breakdown.Factor]:
+        return [breakdown.Factor(self.graph, self.blocks())]
+
+    def leading_factors(self, most: int) -> list[Packed]:
+        """The boundary as a product of lists, each cut off after so many members."""
+        factors = self._streamed_factors()
+        return [self._gathered(graph, leading(blocks, most)) for graph, blocks in factors]
 
     def to_array(self, timeout: float | None = None, jobs: int | None = None) -> Words:
         """All members, one a row of uint64 words. Bit j % 64 of word j // 64 is `literals[j]`."""
@@ -124,9 +136,6 @@ class CappedBoundary(StreamedBoundary):
         other._search = search
         return other
 
-    def _streamed_factors(self) -> list[breakdown.Factor]:
-        return [breakdown.Factor(self.graph, self.blocks())]
-
     def factors(self) -> list[Packed]:
         """Lists over disjoint literals. A member is the conjunction of one from each list."""
         return [self._gathered(*factor) for factor in self._streamed_factors()]
@@ -148,9 +157,7 @@ class CappedBoundary(StreamedBoundary):
 
     def at_most(self, constraints: int | None) -> Self:
         """The members that constrain at most this many attributes. No others are produced."""
-        if constraints is not None and not (isinstance(constraints, Integral) and constraints >= 0):
-            raise InputError(f"max_literals cannot be {mention(constraints)}")
-        caps = [int(cap) for cap in (self.max_literals, constraints) if cap is not None]
+        caps = [cap for cap in (self.max_literals, checked_cap(constraints)) if cap is not None]
         return self._with_cap(min(caps, default=None))
 
     def omits_members(self) -> bool:
@@ -161,6 +168,24 @@ class CappedBoundary(StreamedBoundary):
         blocks = self._with_cap(None).blocks()
         long = (block.select(bits.sizes(block.words) > cap) for block in blocks)
         return any(len(member.constraints) > cap for block in long for member in block)
+
+
+def checked_cap(given: object) -> int | None:
+    """A caller's `max_literals`, as a plain integer."""
+    if given is None:
+        return None
+    if not (isinstance(given, Integral) and int(given) >= 0):
+        raise InputError(f"max_literals cannot be {mention(given)}")
+    return int(given)
+
+
+def leading(blocks: Iterable[Packed], most: int) -> Iterator[Packed]:
+    """The blocks, up to so many members in all."""
+    for block in blocks:
+        yield block.select(slice(most))
+        most -= len(block)
+        if most <= 0:
+            return
 
 
 def sum_up_to(counts: Iterable[int], limit: float) -> int:

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import prod
 from typing import Any, ClassVar
 
+from csp_vs.errors import InputError, Unsupported
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.model.packed import Packed
+from csp_vs.runtime import bits
 
 #: The version of the JSON that `learn` writes and that claims are read from.
 RESULT_FORMAT = 1
@@ -27,7 +30,7 @@ class Stated:
     #: The extras that are checked, and those that only describe how the claim was made.
     KNOWN_KEYS: ClassVar[set[str]] = {
         *("rows", "attributes", "missing_cells", "status", "S_size", "G_size"),
-        *("note", "max_literals", "hitting_sets"),
+        *("note", "hitting_sets"),
     }
 
     #: "SG", or the one boundary that the claim is about.
@@ -62,8 +65,16 @@ class Claim(Stated):
     factors: Sequence[Packed]
     #: How many times G lists ∅.
     empties: int = 0
+    #: G is claimed to be complete only among the members that constrain at most so many attributes.
+    max_literals: int | None = None
     #: For each numbered step, a function that reads its claim about that many rows.
     steps: Mapping[int, Callable[[], "Claim"]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.max_literals is not None and "G" not in self.boundaries:
+            raise InputError("--max-literals is about G, and the claim is S alone")
+        if self.max_literals is not None and len(self.factors) > 1:
+            raise Unsupported("--max-literals is not supported with G_factors: list the members")
 
     @classmethod
     def of(cls, language: Language, S: Iterable[Hypothesis], G: Iterable[Hypothesis]) -> "Claim":
@@ -74,6 +85,23 @@ class Claim(Stated):
     @property
     def G_size(self) -> int:
         return prod(map(len, self.factors)) + self.empties
+
+    @cached_property
+    def longer_members(self) -> int:
+        """How many listed members are above `max_literals`. A product is never capped."""
+        if self.max_literals is None:
+            return 0
+        (G,) = self.factors
+        suspects = G.select(bits.sizes(G.words) > self.max_literals)
+        return int((suspects.constraint_counts() > self.max_literals).sum())
+
+    def lists(self, boundary: str) -> list[Packed]:
+        """The factors of a boundary, without any ∅."""
+        if boundary == "G":
+            return list(self.factors)
+        if isinstance(self.S, Packed):
+            return [self.S]
+        return [Packed.of(self.language, (member for member in self.S if not member.is_empty))]
 
     def member(self, choice: dict[int, Hypothesis]) -> Hypothesis:
         """The member of G with these parts, and with the first of every other factor."""

@@ -51,6 +51,18 @@ class Packed:
     def select(self, rows: slice | Bools | Ints) -> "Packed":
         return replace(self, words=self.words[rows])
 
+    def constraint_counts(self) -> Ints:
+        """How many attributes each hypothesis constrains."""
+        owner = np.array([at for at, _ in self.atoms], np.int64)
+        real = np.flatnonzero([c != self.language[at].any for at, c in self.atoms])
+        columns = real[np.argsort(owner[real])]
+        starts = np.flatnonzero(np.diff(owner[columns], prepend=-1))
+        counts = np.zeros(len(self), np.int64)
+        for rows in bits.slices(len(self), len(self.atoms)):
+            flags = bits.unpack(self.words[rows], len(self.atoms))[:, columns]
+            counts[rows] = np.logical_or.reduceat(flags, starts, axis=1).sum(axis=1)
+        return counts
+
     def empty_rows(self) -> list[int]:
         """The rows that use one attribute only and accept nothing."""
         # Atoms on one attribute are neighbours, so a row's first and last atoms tell whether it

@@ -7,8 +7,7 @@ from csp_vs.checker.flaws import Boundary
 from csp_vs.checker.tolerant_inspection import TolerantInspection
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.lattice import between
-from csp_vs.oracle.conjunctions import Oracle
-from csp_vs.prover.enumeration import MAX_MEMBERS, fits_the_solver
+from csp_vs.prover.enumeration import MAX_MEMBERS, fits_the_solver, oracle_for, within_cap
 from csp_vs.prover.tolerant_witnesses import boundary_member_from, inconsistency
 from csp_vs.render.verdict import MOST_FAULTS, Fault
 from csp_vs.runtime.budget import check_time
@@ -29,7 +28,7 @@ def claimed_space(inspection: TolerantInspection) -> set[Hypothesis] | None:
         space.update(islice(between(specific, G), MAX_MEMBERS + 1))
         if len(space) > MAX_MEMBERS:
             return None
-    return space
+    return within_cap(space, claim)
 
 
 def compare(inspection: TolerantInspection, claimed: set[Hypothesis], solver: str) -> list[Fault]:
@@ -37,7 +36,8 @@ def compare(inspection: TolerantInspection, claimed: set[Hypothesis], solver: st
     problem, claim = inspection.problem, inspection.claim
     listed: dict[Boundary, set[Hypothesis]] = {"S": set(claim.S), "G": set(claimed_G(claim))}
     faults = []
-    for flaw in islice(differences(claimed, Oracle(problem, solver).members()), MOST_FAULTS):
+    found = oracle_for(problem, claim, solver).members()
+    for flaw in islice(differences(claimed, found), MOST_FAULTS):
         if flaw.kind == "wrong":
             fault = inconsistency(problem, "G", flaw.member)
             faults.append(fault or Fault("inconsistent", "G", flaw.member))

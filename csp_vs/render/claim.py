@@ -13,6 +13,8 @@ def claim_json(claim: Claim, problem: Problem) -> Iterator[str]:
     yield f'{{"format": {RESULT_FORMAT},\n'
     if problem.is_tolerant:
         yield from (f' "{key}": {count},\n' for key, count in problem.thresholds._asdict().items())
+    if claim.max_literals is not None:
+        yield f' "max_literals": {claim.max_literals},\n'
     yield ' "S": '
     if isinstance(claim.S, Packed):
         yield from _array(claim.S)

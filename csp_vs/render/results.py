@@ -87,6 +87,8 @@ def learned_json(
     else:
         yield from _items(listing.text_with_progress(JSON))
     tail: dict[str, Any] = {"G_complete": listing.complete and not listing.omits_members()}
+    if learned.max_literals is not None:
+        tail["slice_complete"] = listing.complete
     stop = stop or listing.stop
     if stop:
         tail["stopped"] = str(stop)

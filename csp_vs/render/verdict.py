@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from csp_vs.checker.flaws import Misstatement
+from csp_vs.checker.flaws import Boundary, Misstatement
 from csp_vs.model.claim import Claim
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
@@ -13,6 +13,7 @@ from csp_vs.model.problem import Problem
 from csp_vs.model.tolerance import Thresholds
 from csp_vs.model.vertex_language import VertexSet, json_set, vertex_set
 from csp_vs.render.notebook import preformatted
+from csp_vs.render.scope import WHOLE, scope_of
 from csp_vs.render.text import show_row
 from csp_vs.text.messages import counted, digits, mention
 
@@ -20,7 +21,6 @@ Kind = Literal["inconsistent", "not_maximal", "not_minimal", "missing", "duplica
 Outcome = Literal["verified", "refuted", "undecided"]
 #: A screenful. More would bury the first, and each costs a search for its witness.
 MOST_FAULTS = 20
-WHOLE = "S and G"
 
 _METHODS = {
     "enumeration": "the solver listed the version space: it is what lies between S and G",
@@ -103,6 +103,23 @@ def _shown(value: object) -> str:
     return mention(value).strip("'")
 
 
+class Lacking(NamedTuple):
+    """How many members a claim leaves out of a boundary, by the learner's count."""
+
+    boundary: Boundary
+    members: int
+    #: If not, there may be more.
+    is_exact: bool
+
+    @property
+    def key(self) -> str:
+        return f"{self.boundary}_missing" + ("" if self.is_exact else "_at_least")
+
+    def describe(self) -> str:
+        number = ("" if self.is_exact else "at least ") + counted(self.members, "member")
+        return f"{number} of {self.boundary} {'is' if self.members == 1 else 'are'} missing"
+
+
 @dataclass(frozen=True, repr=False)
 class Verdict:
     verdict: Outcome
@@ -120,12 +137,18 @@ class Verdict:
     S_size: int | None = None
     #: From `check`: the certificate's format and writer, and what else was confirmed.
     certificate: Mapping[str, str] | None = None
+    #: If given, the verdict and `G_size` are about the members of at most so many constraints.
+    max_literals: int | None = None
+    missing: tuple[Lacking, ...] = ()
 
-    def with_thresholds(self, problem: Problem, claim: Claim) -> "Verdict":
-        """A verdict on a tolerant space says which one it is about."""
+    def about(self, problem: Problem, claim: Claim) -> "Verdict":
+        """A verdict says which part of which space it is about."""
+        verdict = replace(self, scope=scope_of(claim), max_literals=claim.max_literals)
+        if self.G_size is not None:
+            verdict = replace(verdict, G_size=claim.G_size - claim.longer_members)
         if not problem.is_tolerant:
-            return self
-        return replace(self, thresholds=problem.thresholds, S_size=len(claim.S))
+            return verdict
+        return replace(verdict, thresholds=problem.thresholds, S_size=len(claim.S))
 
     def __bool__(self) -> bool:
         return self.verdict == "verified"
@@ -137,7 +160,9 @@ class Verdict:
             "scope": self.scope,
             **(self.thresholds._asdict() if self.thresholds else {}),
             **({} if self.S_size is None else {"S_size": digits(self.S_size)}),
+            **({} if self.max_literals is None else {"max_literals": self.max_literals}),
             "G_size": None if self.G_size is None else digits(self.G_size),
+            **{lacking.key: digits(lacking.members) for lacking in self.missing},
             "faults": [fault.to_json() for fault in self.faults],
             **({"reason": self.reason} if self.reason else {}),
             **({"certificate": dict(self.certificate)} if self.certificate else {}),
@@ -156,8 +181,8 @@ class Verdict:
         if self and self.S_size:
             lines.append(f"S has {counted(self.S_size, 'member')}")
         if self and self.G_size is not None:
-            size = f"G has {counted(self.G_size, 'member')}" if self.G_size else "it is collapsed"
-            lines.append(f"{size}; {_METHODS[self.method]}")
+            lines.append(f"{self._size(self.G_size)}; {_METHODS[self.method]}")
+        lines += [lacking.describe() for lacking in self.missing]
         lines += [fault.describe(self.problem) for fault in self.faults]
         if len(self.faults) >= MOST_FAULTS:
             lines.append("there may be more faults")
@@ -165,6 +190,11 @@ class Verdict:
             lines.append(self.reason)
         lines += [f"{key}: {text}" for key, text in (self.certificate or {}).items()]
         return "\n  ".join(lines)
+
+    def _size(self, members: int) -> str:
+        if self.max_literals is not None:
+            return f"that part of G has {counted(members, 'member')}"
+        return f"G has {counted(members, 'member')}" if members else "it is collapsed"
 
     def _repr_html_(self) -> str:
         return preformatted(repr(self))

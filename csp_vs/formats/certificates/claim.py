@@ -30,15 +30,14 @@ _SHAPE = {
 
 def write_claim(archive: ArchiveWriter, claim: Claim) -> None:
     """The claim has passed inspection, so it lists ∅ once at most."""
-    S = claim.S
-    if not isinstance(S, Packed):
-        S = Packed.of(claim.language, (member for member in S if not member.is_empty))
+    (S,) = claim.lists("S")
     lists = [_with_proper_atoms(members) for members in (S, *claim.factors)]
     content = {
         "S": _heading(lists[0]),
         "G_factors": [_heading(factor) for factor in lists[1:]],
         "empty_in_S": len(S) < len(claim.S),
         "empty_in_G": bool(claim.empties),
+        **({} if claim.max_literals is None else {"max_literals": claim.max_literals}),
     }
     archive.write_json(CLAIM, content)
     archive.write_gzip(MEMBERS, chain.from_iterable(map(_member_bytes, lists)))
@@ -80,12 +79,16 @@ def read_claim(archive: Archive, problem: Problem) -> Claim:
         raise BadCertificate(f"{CLAIM} lacks G")
     if len(factors) > 1 and (data["empty_in_G"] or not all(map(len, factors))):
         raise BadCertificate(f"{CLAIM}: a factor of G cannot be empty or hold ∅")
+    cap = data.get("max_literals")
+    if cap is not None and (type(cap) is not int or cap < 0 or len(factors) > 1):
+        raise BadCertificate(f"{CLAIM}: max_literals needs a number from 0, and G as one list")
     empty = [language.empty] if data["empty_in_S"] else []
     return Claim(
         language,
         S if problem.is_tolerant and not empty else [*timed(S), *empty],
         factors,
         int(data["empty_in_G"]),
+        cap,
     )
 
 

@@ -8,6 +8,7 @@ import os
 import re
 
 from csp_vs.formats.claims import building, structured
+from csp_vs.formats.claims.compressed import ClaimText
 from csp_vs.formats.claims.draft import Draft
 from csp_vs.formats.source import Source, located
 from csp_vs.model.claim import Claim, DnfClaim
@@ -16,6 +17,7 @@ from csp_vs.model.problem import Problem
 from csp_vs.model.vertex_language import VertexLanguage
 
 _JSON = re.compile(r'\A\s*\{\s*["}]|(?:^[ \t]*+|[{,]\s*+)"[SG]"\s*:', re.MULTILINE)
+_JSON_AT_ONCE = re.compile(r'\s*+\{\s*+"[^"\n]*+"\s*+:')
 
 
 def read_claim(claim: object, problem: Problem) -> Claim:
@@ -26,7 +28,23 @@ def read_claim(claim: object, problem: Problem) -> Claim:
         return _from_values(claim, problem)
     source = Source.open(claim)
     with located(source.name):
-        return parse_claim(source.text, problem)
+        text = ClaimText(source)
+        return parse_claim(text.head, problem) if text.is_whole else _streamed(text, problem)
+
+
+def _streamed(text: ClaimText, problem: Problem) -> Claim:
+    """JSON and lines of sets are read as they come. Other notations need all of their text."""
+    from csp_vs.formats.claims import hitting_sets, members, prose, set_members
+
+    if origin_of(problem).is_hypergraph and hitting_sets.is_plain_list(text.head, problem):
+        return hitting_sets.parse(text.runs_of_lines(), problem)
+    if not _JSON_AT_ONCE.match(text.head):
+        return parse_claim(text.whole(), problem)
+    judge = prose.Prose(members.MemberReader(problem))
+    draft = structured.from_json_pieces(text.pieces(), judge.is_stray_member)
+    if isinstance(problem.language, VertexLanguage):
+        draft = set_members.with_named_members(draft, problem.language)
+    return building.conjunctive(draft, problem)
 
 
 def _from_values(claim: object, problem: Problem) -> Claim:
@@ -45,7 +63,7 @@ def parse_claim(content: str, problem: Problem) -> Claim:
     from csp_vs.formats.claims import hitting_sets, set_members
 
     if hitting_sets.is_plain_list(content, problem):
-        return hitting_sets.parse(content, problem)
+        return hitting_sets.parse([content], problem)
     if not isinstance(language := problem.language, VertexLanguage):
         return building.conjunctive(_draft(content, problem), problem)
     if (family := set_members.literal_family(content)) is not None:
@@ -62,7 +80,7 @@ def read_dnf_claim(claim: object, problem: Problem) -> DnfClaim:
         return building.disjunctive(structured.from_values(claim), problem)
     source = Source.open(claim)
     with located(source.name):
-        return building.disjunctive(_draft(source.text, problem), problem)
+        return building.disjunctive(_draft(ClaimText(source).whole(), problem), problem)
 
 
 def _is_json(content: str) -> bool:

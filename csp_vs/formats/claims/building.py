@@ -45,6 +45,7 @@ def conjunctive(draft: Draft, problem: Problem) -> Claim:
         packed if stays_packed else list(packed) + [language.empty] * S.empties,
         factors or [Packed.of(language, [])],
         sum(one.empties for one in G),
+        draft.max_literals if draft.factors else None,
         boundaries=_boundaries(draft),
         extras={key: _thawed(v) if key == "attributes" else v for key, v in draft.extras.items()},
         steps={number: partial(_step, read, problem) for number, read in draft.steps.items()},
@@ -68,6 +69,8 @@ def _boundaries(draft: Draft) -> str:
 def disjunctive(draft: Draft, problem: Problem) -> DnfClaim:
     if len(draft.factors) > 1:
         raise InputError("G_factors is not supported for DNF (--terms)")
+    if draft.max_literals is not None:
+        problem.require_conjunctive("max_literals")
     sides = [draft.S, draft.factors[0] if draft.factors else Listed([])]
     S, G = ([m.to_json() if isinstance(m, Dnf) else _thawed(m) for m in s.members] for s in sides)
     terms = [term for dnf in S + G for term in (dnf if isinstance(dnf, list) else [dnf])]

@@ -32,3 +32,5 @@ class Draft:
     has_earlier_lists: bool = False
     #: A step of a trace may give G and leave out an S that has not changed.
     states_S: bool = True
+    #: G is listed only up to this many constraints.
+    max_literals: int | None = None

@@ -27,6 +27,7 @@ _NOTHING = re.compile(
     r"[\s{}\[\]().,;]*"
 )
 _CUT_SHORT = re.compile(r"(?:^|[\s,])(?:…|\.\.\.)(?:$|[\s,\]}])|\band [\d,]+ more|^etc\b")
+_CAP = re.compile(r"\(only members with at most (\d[\d,]{0,12}) constraints?\)")
 _COLLAPSE = re.compile(r"(?i)\bcollapse[sd]\b|version space is empty|no consistent hypothes")
 #: With these, a line that mentions a collapse does not claim one.
 _DENIAL = re.compile(r"(?i)\b(not|never|false|none|if)\b|: ?no$")
@@ -50,6 +51,8 @@ class Section:
     repeat: tuple[int, int] | None = None
     #: The number of members that its label states.
     size: str | None = None
+    #: The most constraints that a member has, if its label says that longer ones are left out.
+    max_literals: int | None = None
 
     def note_doubt(self, line: int, cause: str) -> None:
         self.doubt = self.doubt or f"line {line}: {cause}"
@@ -125,7 +128,10 @@ class Sections:
             self._current = Section(label, line, step)
             self._current.size = stated_size(text)
             self.labelled.append(self._current)
-        if "(only" in text[: label.end]:
+        cap = _CAP.search(text, 0, label.end)
+        if cap and label.boundary == "G":
+            self._current.max_literals = int(cap[1].replace(",", ""))
+        elif "(only" in text[: label.end]:
             self._current.note_doubt(line, f"this is only a part of {label.boundary}")
         self._is_open, self._is_new_step, self._subject = True, False, None
 

@@ -4,13 +4,16 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from csp_vs.errors import InputError
 from csp_vs.formats.claims import building
+from csp_vs.formats.claims.compressed import joined
 from csp_vs.formats.claims.draft import Draft, JsonObject, Listed
+from csp_vs.formats.claims.json_stream import JsonStream, Path
 from csp_vs.model.claim import RESULT_FORMAT, Claim
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.problem import Problem
@@ -18,11 +21,19 @@ from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention
 from csp_vs.text.numbers import parse_number
 
-#: The keys and indices that lead to a value.
-_Path = tuple[str | int, ...]
-_Locate = Callable[[_Path], int | None]
+_Locate = Callable[[Path], int | None]
 _SEPARATORS = re.compile(r"[\s,:]*")
-_NOT_EXTRAS = {"S", "G", "G_factors", "S_complete", "G_complete", "format", "model"}
+_NOT_EXTRAS = {
+    "S",
+    "G",
+    "G_factors",
+    "S_complete",
+    "G_complete",
+    "slice_complete",
+    "max_literals",
+    "format",
+    "model",
+}
 
 
 def read_json_claim(text: str, problem: Problem) -> Claim:
@@ -35,24 +46,36 @@ def from_json(text: str, holds_member: Callable[[str], bool] | None = None) -> D
     opening = re.search(r"(?m)^[ \t]*(?=\{)", text)
     start = opening.end() if opening else 0
     data, end = _decode(text, start)
-    if stray := re.compile(r"[{}⟨]|[<\[(][^<\[(?\n]*+\?|\b[SG]\s*[:=]").search(text, end):
-        line = text.count("\n", 0, stray.start()) + 1
-        raise InputError(f"line {line}: there is more of a claim after the JSON: give one claim")
-    around = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
-    if holds_member and around.strip():
-        for line, other in enumerate(around.split("\n"), 1):
-            if other.strip() and holds_member(other.strip()):
-                raise InputError(
-                    f"line {line}: {mention(other)} could be a member outside the JSON"
-                )
+    _require_one_claim(text[:start], text[end:], text.count("\n", 0, end) + 1, holds_member)
     return _draft(_fields(data), _locator(text, start), ())
+
+
+def from_json_pieces(pieces: Iterator[str], holds_member: Callable[[str], bool]) -> Draft:
+    """`from_json`, for a text that starts with its JSON and may be too long to hold."""
+    stream = JsonStream(pieces, _decoder())
+    fields = _fields(stream.fields())
+    _require_one_claim("", joined(stream.rest()), stream.line, holds_member)
+    return _draft(fields, stream.locate, ())
+
+
+def _require_one_claim(
+    before: str, after: str, last_line: int, holds_member: Callable[[str], bool] | None
+) -> None:
+    """The text around the JSON, which ends on `last_line`."""
+    if stray := re.search(r"[{}⟨]|[<\[(][^<\[(?\n]*+\?|\b[SG]\s*[:=]", after):
+        line = last_line + after.count("\n", 0, stray.start())
+        raise InputError(f"line {line}: there is more of a claim after the JSON: give one claim")
+    around = chain(enumerate(before.split("\n"), 1), enumerate(after.split("\n"), last_line))
+    for line, other in around:
+        if holds_member and other.strip() and holds_member(other.strip()):
+            raise InputError(f"line {line}: {mention(other)} could be a member outside the JSON")
 
 
 def from_values(claim: object) -> Draft:
     return _draft(_fields(claim), lambda path: None, ())
 
 
-def _decode(text: str, start: int) -> tuple[Any, int]:
+def _decoder() -> json.JSONDecoder:
     shared: dict[tuple[Any, Any], tuple[Any, Any]] = {}
 
     def as_object(pairs: list[tuple[Any, Any]]) -> JsonObject:
@@ -65,9 +88,12 @@ def _decode(text: str, start: int) -> tuple[Any, int]:
             return JsonObject(pairs)
 
     # Numbers stay text, as in a table. As numbers, 1 and true would be taken for equal.
-    decoder = json.JSONDecoder(object_pairs_hook=as_object, parse_int=str, parse_float=str)
+    return json.JSONDecoder(object_pairs_hook=as_object, parse_int=str, parse_float=str)
+
+
+def _decode(text: str, start: int) -> tuple[Any, int]:
     try:
-        return decoder.raw_decode(text, start)
+        return _decoder().raw_decode(text, start)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
@@ -81,7 +107,7 @@ def _locator(text: str, start: int) -> _Locate:
     def children(offset: int) -> list[int]:
         return list(_child_offsets(text, offset))
 
-    def locate(path: _Path) -> int:
+    def locate(path: Path) -> int:
         offset = start
         for step in path:
             inner = children(offset)
@@ -123,13 +149,15 @@ def _fields(claim: Any) -> dict[str, Any]:
     return fields
 
 
-def _draft(fields: dict[str, Any], locate: _Locate, path: _Path) -> Draft:
+def _draft(fields: dict[str, Any], locate: _Locate, path: Path) -> Draft:
     extras = {key: value for key, value in fields.items() if key not in _NOT_EXTRAS}
     if fields.get("status") == "collapsed" and fields.get("S", ()) is fields.get("G", ()) is None:
         return Draft(Listed([]), [Listed([])], extras)
-    for name in "GS":
-        if fields.get(f"{name}_complete", True) is not True:
-            cause = f"{name} is cut short ({name}_complete is not true)"
+    cap = _cap(fields)
+    says_whole = {"G": "G_complete" if cap is None else "slice_complete", "S": "S_complete"}
+    for name, key in says_whole.items():
+        if fields.get(key, True) is not True:
+            cause = f"{name} is cut short ({key} is not true)"
             raise InputError(f"{cause}: list all of it, with --limit 0")
     if "G" in fields and "G_factors" in fields:
         raise InputError("a claim cannot have both G and G_factors")
@@ -144,7 +172,20 @@ def _draft(fields: dict[str, Any], locate: _Locate, path: _Path) -> Draft:
     elif misspelt := [key for key in extras if re.fullmatch(r"(?i)g|gener.*", str(key))]:
         raise InputError(f"the key for the general boundary is G, not {mention(misspelt[0])}")
     S = _listed(fields.get("S"), locate, (*path, "S"))
-    return Draft(S, factors, extras, _steps(fields.get("trace", []), locate))
+    return Draft(S, factors, extras, _steps(fields.get("trace", []), locate), max_literals=cap)
+
+
+def _cap(fields: dict[str, Any]) -> int | None:
+    """A claim that calls G complete says that its cap left nothing out, and is held to that."""
+    given = fields.get("max_literals")
+    if given is None:
+        if "slice_complete" in fields:
+            raise InputError("slice_complete needs max_literals, which says what the slice is")
+        return None
+    cap = parse_number(str(given))
+    if not isinstance(cap, int) or cap < 0:
+        raise InputError(f"max_literals must be a number from 0, not {mention(given)}")
+    return None if fields.get("G_complete") is True else cap
 
 
 def _steps(trace: Any, locate: _Locate) -> dict[int, Callable[[], Draft]]:
@@ -160,7 +201,7 @@ def _steps(trace: Any, locate: _Locate) -> dict[int, Callable[[], Draft]]:
     return steps
 
 
-def _listed(members: Any, locate: _Locate, path: _Path) -> Listed:
+def _listed(members: Any, locate: _Locate, path: Path) -> Listed:
     if isinstance(members, JsonObject | Mapping | Hypothesis):
         return Listed([members], lambda index: locate(path))
     if isinstance(members, str) or not isinstance(members, Iterable):

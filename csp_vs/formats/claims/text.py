@@ -32,6 +32,7 @@ def parse(text: str, problem: Problem) -> Draft:
     if sections.passed_over:
         first, end = sections.passed_over[0], sections.passed_over[-1]
         extras[f"line {first}" if first == end else f"lines {first} to {end}"] = ""
+    cap = None
     if sections.collapse_line and (not lists or has_earlier or steps):
         S, factors = Listed([]), [Listed([])]
     else:
@@ -43,11 +44,11 @@ def parse(text: str, problem: Problem) -> Draft:
             _require_no_member(sections.preamble)
         extras |= {f"{name}_size": own.size for name, own in final.items() if own.size}
         last = _draft(final, problem)
-        S, factors = last.S, list(last.factors)
+        S, factors, cap = last.S, list(last.factors), last.max_literals
         if sections.collapse_line and (S.members or any(G.members for G in factors)):
             raise InputError(f"line {sections.collapse_line}: a collapse is claimed, and so is S")
     readers = {n: partial(_draft, own, problem.select(slice(n))) for n, own in steps.items()}
-    return Draft(S, factors, extras, steps=readers, has_earlier_lists=has_earlier)
+    return Draft(S, factors, extras, steps=readers, has_earlier_lists=has_earlier, max_literals=cap)
 
 
 def _require_no_member(preamble: Section) -> None:
@@ -136,7 +137,8 @@ def _draft(lists: dict[str, Section], problem: Problem) -> Draft:
     if "G" in lists and problem.labels.any() and _is_empty_set(lists["G"]):
         listed = {n: Listed([]) if _is_empty_set(lists[n]) else listed[n] for n in lists}
     factors = [listed["G"]] if "G" in listed else []
-    return Draft(listed.get("S", Listed([])), factors, states_S="S" in listed)
+    cap = lists["G"].max_literals if "G" in lists else None
+    return Draft(listed.get("S", Listed([])), factors, states_S="S" in listed, max_literals=cap)
 
 
 def _is_empty_set(section: Section) -> bool:
