@@ -162,8 +162,10 @@ def _highest(vertices: Any) -> int:
 
 @_for(vertex_sets.without_lowest)
 def _without_lowest(vertices: Any) -> Any:
-    result, vertex = vertices & vertices, vertex_sets.lowest(vertices)
-    result.data[vertex >> 6] &= ~bit(vertex)
+    result = vertices & vertices
+    if not vertex_sets.is_empty(vertices):
+        vertex = vertex_sets.lowest(vertices)
+        result.data[vertex >> 6] &= ~bit(vertex)
     return result
 
 
