@@ -88,10 +88,16 @@ def processes(count: int | None = None) -> Iterator[Workers]:
 
     count = count or cores()
     pool, started = _ProcessPool(count), list[Worker]()
-    try:
+
+    def start() -> None:
         for _ in range(count):
             started.append(Worker())
             pool.idle.put(started[-1])
+
+    try:
+        # Ctrl-C strikes only the main thread, where it could lose a process that has just begun.
+        with ThreadPoolExecutor(1) as starter:
+            starter.submit(start).result()
         yield Workers(pool, count)
     finally:
         for worker in started:
