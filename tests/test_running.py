@@ -184,6 +184,26 @@ def test_a_compiled_kernel_is_never_stale_or_damaged(write, tmp_path):
     assert answer(5, 3) == 35
 
 
+def test_python_ends_only_after_a_compilation_that_was_left_behind(write, tmp_path):
+    write(HELPERS.format(1, 2), "helpers.py")
+    ending = """
+from numba.core import event
+import threading
+
+class Started(event.Listener):
+    on_start, on_end = lambda *_: started.set(), lambda *_: None
+
+started = threading.Event()
+event.register("numba:compile", Started())
+threading.Thread(target=answer.pick(10**9), args=[10], daemon=True).start()
+started.wait()
+"""
+    script = write(KERNEL.replace("print(answer.pick(10**9)(10))", ending), "script.py")
+    settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    subprocess.run([sys.executable, "-B", script], env=settings, check=True)
+    assert list(tmp_path.rglob("*.nbc"))
+
+
 def test_a_deep_diagram_fits_whatever_the_callers_stack():
     code = """
 import threading, csp_vs

@@ -17,6 +17,7 @@ from csp_vs.cli import status
 from csp_vs.cli.arguments import parse
 from csp_vs.cli.status import discard_output, notice, release_remarks, until_pipe_closes
 from csp_vs.errors import CspVsError, InputError, Undecided
+from csp_vs.runtime.threads import has_work_aside
 
 #: These give no verdict, so a reader that has seen enough, such as `head`, is no failure.
 _LISTINGS = ("learn", "export", "predict", "sample", "rules")
@@ -105,8 +106,8 @@ def run() -> int:
     gc.set_threshold(500_000)
     outcome = main()
     gc.freeze()
-    if outcome in (status.UNDECIDED, status.INTERRUPTED):
-        # A compilation may have been left running, and tearing Python down under it can crash.
+    if outcome in (status.UNDECIDED, status.INTERRUPTED) or has_work_aside():
+        # A compilation may have been left running, and an orderly exit would wait for it.
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(outcome)

@@ -55,6 +55,11 @@ class _Aside(threading.Thread):
     pass
 
 
+def has_work_aside() -> bool:
+    """Whether a call that was left behind is still running."""
+    return any(isinstance(thread, _Aside) for thread in threading.enumerate())
+
+
 def aside(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Run each call on a large stack. At its time limit or Ctrl-C, the caller leaves it behind."""
 

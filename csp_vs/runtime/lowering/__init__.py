@@ -1,5 +1,6 @@
 """From a kernel to machine code for this processor. The only package that imports numba."""
 
+import atexit
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from csp_vs.runtime.instructions import HELPERS
@@ -33,6 +35,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compile", _CompileNotice())
+# A time limit may leave a compilation running, and tearing Python down under it can crash.
+atexit.register(global_compiler_lock.acquire)
 
 
 def compile_kernel(function: Callable[..., Any]) -> Any:
