@@ -17,6 +17,7 @@ import csp_vs
 from csp_vs.experiments import generators
 from csp_vs.learner import counting, redundant_rows
 from csp_vs.learner.kernels import search
+from csp_vs.learner.kernels.jobs import Tally
 from csp_vs.runtime import kernel
 
 
@@ -163,3 +164,19 @@ def test_a_huge_G_is_lazy_counted_and_refused_whole(write):
         space.G.to_array()
     with pytest.raises(csp_vs.Undecided), csp_vs.budget(timeout=0.05):
         sum(map(len, space.G.blocks()))
+
+
+def test_a_count_whose_single_nodes_are_dear_is_not_interpreted(monkeypatch):
+    random = np.random.default_rng(0)
+    rows = [[*cells, "no"] for cells in random.random((16, 12)).round(4).tolist()]
+    problem = csp_vs.read([[*[0.5] * 12, "yes"], *rows], header=False, kind="interval")
+    asked = []
+
+    def pick(work):
+        asked.append(work)
+        raise csp_vs.Undecided("no need to go on")
+
+    monkeypatch.setattr(Tally.kernel, "pick", pick)
+    with pytest.raises(csp_vs.Undecided):
+        csp_vs.learn(problem).count()
+    assert asked[0] > kernel.ALLOWANCE

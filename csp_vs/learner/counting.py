@@ -29,7 +29,8 @@ def count_part(
     """Sum a kernel's partial counts. If that drags on, a diagram gets one try at the whole."""
     short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
     most_steps: float = _STEPS_SHORT_EDGES if short else _STEPS_LONG_EDGES
-    search, total = Search(job, len(part), part.edges), 0
+    dearest_node = job.dearest_node(part.edges) if isinstance(job, Tally) else 0
+    search, total = Search(job, len(part), part.edges, dearest_node=dearest_node), 0
     with progress("counting", "slices") as advance:
         for partial in search:
             total += partial

@@ -105,6 +105,12 @@ class Tally:
         self._table_shape = (int((~is_long).sum()) + 1, limbs)
         self._more: Callable[[], tuple[Any, ...]] = tuple
 
+    def dearest_node(self, edges: Words) -> int:
+        """The most steps that inclusion-exclusion can take at one node."""
+        longest, limbs = int(bits.sizes(edges).max()), self._table_shape[1]
+        terms = min(1 << min(len(edges), tally.FEW_EDGES), 4 * longest * longest)
+        return terms * (1 + (len(self._chains) - 1) * limbs)
+
     def run(self, call: Call) -> int:
         table = np.zeros(self._table_shape, np.int64)
         subsets = np.empty((tally.FEW_EDGES + 1, self._chains.shape[1]), np.int64)

@@ -74,7 +74,11 @@ class _Slot(Generic[Result]):
 
 
 class Search(Generic[Result]):
-    def __init__(self, job: Job[Result], vertices: int, *root_lists: Words) -> None:
+    def __init__(
+        self, job: Job[Result], vertices: int, *root_lists: Words, dearest_node: int = 0
+    ) -> None:
+        #: A kernel cannot pause within a node, so a slice may take this many steps, however short.
+        self._dearest_node = dearest_node
         self._job, self._edges = job, padded(np.concatenate(root_lists))
         self._root_bounds = np.cumsum([0, *map(len, root_lists)])
         # Each level chooses a vertex and hits an edge, and a child is built one level ahead.
@@ -92,7 +96,7 @@ class Search(Generic[Result]):
         while tasks and (work < _LONGEST_SLICE or cores() == 1):
             check_time()
             replay = self._edges.size * 3
-            function = self._job.kernel.pick(work + replay)
+            function = self._job.kernel.pick(max(work + replay, self._dearest_node))
             result, rest = self._slice(function, tasks.pop(), work, split=False)
             self.work += work
             yield result
