@@ -65,3 +65,9 @@ def test_a_stray_cell_among_numbers_is_reported(cli, write):
     assert ran.json["domains"]["price"]["kind"] == "interval"
     assert "missing in every column: 'unknown'" in ran.err
     assert "'price' could not be ordered" in cli("rules", write(rows + "12 or so,cheap\n")).err
+
+
+def test_thresholds_that_leave_no_rule_are_named_as_the_cause(cli):
+    table = ROOT / "examples/picnic.csv"
+    assert "no rule helps" in cli("rules", table, "--min-positives", 5).err
+    assert "no rule helps" not in cli("rules", table, "--min-positives", 1).err

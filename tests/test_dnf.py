@@ -125,3 +125,9 @@ def test_sympy_agrees_on_consistency_and_order():
         for row in case.instances:
             assert holds(first, row) == covers(a, row)
             assert not at_least(a, b) or holds(sympy.Implies(second, first), row)
+
+
+def test_limit_cuts_both_boundaries(cli):
+    cut = cli("learn", ENJOYSPORT, "--terms", 2, "--limit", 1, "--json").json
+    assert (len(cut["S"]), len(cut["G"]), cut["G_complete"]) == (1, 1, False)
+    assert "… and 7 more" in cli("learn", ENJOYSPORT, "--terms", 2, "--limit", 1).out

@@ -153,3 +153,12 @@ def test_cuts_between_the_quantiles_are_exact(seed):
     x, y = random.random((2, 1500)).round(5)
     examples = table({"x": x, "y": y}, (x > 0.213) & (x < 0.687) & (y < 0.8))
     assert (predictions(default_model(examples), examples) == examples.labels).all()
+
+
+def test_no_rule_is_left_to_patch_a_coarse_cut():
+    random = np.random.default_rng(0)
+    x, z = random.random(100_000).round(6), random.random(100_000).round(3)
+    word = random.choice(list("abcdefg"), 100_000)
+    examples = table({"x": x, "z": z, "word": word}, (x > 0.4137) & np.isin(word, ["a", "b"]))
+    found = default_model(examples)
+    assert len(found.model.rules) == 1 and (predictions(found, examples) == examples.labels).all()

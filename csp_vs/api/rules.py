@@ -21,6 +21,11 @@ from csp_vs.model.tolerance import Tolerance
 from csp_vs.runtime.budget import budget
 from csp_vs.text.messages import listing, mention
 
+_NO_RULE_AT_THRESHOLDS = (
+    "no rule helps at these thresholds: a high --min-positives leaves few members of G,"
+    " and a high --max-negatives makes them all too wide"
+)
+
 
 def rules(
     data: Any,
@@ -62,7 +67,9 @@ def model_of(
         goal, fixed = "accuracy", origin.fixed_kinds
         found = default_model(examples, only, tolerance, fixed, not is_limited, not_ids)
         # The reader's later notes advise on kinds, which have now been chosen.
-        notes = _notes_on_kinds(problem.language, found.model.language, fixed)
+        notes = list(_notes_on_kinds(problem.language, found.model.language, fixed))
+        if tolerance is not None and not (found.model.rules or found.timed_out):
+            notes.append(_NO_RULE_AT_THRESHOLDS)
         origin = replace(origin, notes=(*origin.notes[:1], *notes))
     search = RuleSearch(
         goal, found.thresholds, found.optimal, found.timed_out, uncovered, found.ids

@@ -13,6 +13,14 @@ from csp_vs.runtime.bits import Ints
 
 def with_exact_cuts(model: RuleList, examples: Examples, least: Mapping[int, int]) -> RuleList:
     """A bound moves if the list then gets more rows right, and its rule keeps `least` positives."""
+    # A bound that moves changes which rows reach the later rules. Each round but the last mends
+    # some row, so they come to an end.
+    while (moved := _after_a_round(model, examples, least)).rules != model.rules:
+        model = moved
+    return model
+
+
+def _after_a_round(model: RuleList, examples: Examples, least: Mapping[int, int]) -> RuleList:
     points, labels, rules = examples.points, examples.labels, list(model.rules)
     first = model.first_rule(points)
     # Going backwards, this is what the later rules and the default say of each row.
