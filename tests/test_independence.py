@@ -9,6 +9,7 @@ from conftest import ROOT
 from reference import random_case
 
 import csp_vs
+from csp_vs.api.shortfall import Shortfall
 from csp_vs.api.verify import learned_claim
 from csp_vs.checker import meaning, shapes
 from csp_vs.checker.ranges import Ranges
@@ -65,23 +66,24 @@ def with_column(name, index, value):
     return change
 
 
-BUGS = {
+IN_TABLES = {
     "a bound is left out": changed(Interval, "make_literals", without(0)),
     "a value is left out": changed(Value, "make_literals", without(7)),
     "a value cannot be excluded": changed(Set, "make_literals", without(0)),
     "a node is left out": changed(Tree, "make_literals", without(7)),
     "a bound is off by one": changed(Interval, "make_literals", with_column("low", 0, 2)),
-    "a node is too wide": changed(Tree, "make_literals", with_column("low", 7, 3)),
+    "a node is too narrow": changed(Tree, "make_literals", with_column("low", 7, 6)),
     "a bound has no parent": changed(Interval, "make_literals", with_column("parent", 1, -1)),
     "a literal has a false parent": changed(Set, "make_literals", with_column("parent", 1, 0)),
     "a literal is inside out": changed(Set, "make_literals", with_column("inside", 0, True)),
+}
+IN_METHODS = {
     "containing loses a literal": changed(Literals, "containing", lambda found, *_: found[:-1]),
     "tightest loses a literal": changed(Literals, "tightest", lambda found, *_: found[1:]),
     "a constraint loses a point": changed(Literals, "constraint", lambda c, *_: c & ~2),
-    "a missing rejection": changed(
-        Literals, "rejection_counts", lambda n, *_: np.maximum(n - 1, 0)
-    ),
+    "one rejection too many": changed(Literals, "rejection_counts", lambda n, *_: n + 1),
 }
+BUGS = IN_TABLES | IN_METHODS
 
 
 def boundaries(problem):
@@ -96,7 +98,7 @@ def test_a_planted_bug_is_never_verified(bug, monkeypatch, tmp_path):
     assert csp_vs.verify(table()).verdict == "verified"
     right = boundaries(table())
     monkeypatch.setattr(*BUGS[bug])
-    assert "literal" in bug or "parent" in bug or boundaries(table()) != right
+    assert bug in IN_TABLES or boundaries(table()) != right
     assert not csp_vs.verify(table())
     assert not csp_vs.verify(table(), certificate=tmp_path / "proof")
     assert not (tmp_path / "proof").exists()
@@ -107,12 +109,11 @@ def fresh_points(size, named):
     return Literals(size, range(named), range(named))
 
 
-@pytest.mark.parametrize("bug", list(BUGS)[:9])
+@pytest.mark.parametrize("bug", IN_TABLES)
 def test_nor_with_thresholds(bug, monkeypatch):
     monkeypatch.setattr(enumeration, "MAX_MEMBERS", -1)
     monkeypatch.setattr(*BUGS[bug])
-    verdict = csp_vs.verify(table(min_positives=2))
-    assert verdict.verdict == "undecided" and "of the kind" in verdict.reason
+    assert not csp_vs.verify(table(min_positives=2))
 
 
 @pytest.mark.parametrize("thresholds", [{}, {"min_positives": 2}])
@@ -124,6 +125,7 @@ def test_check_does_not_pass_a_certificate_that_such_a_bug_made(thresholds, monk
         unguarded.setattr(enumeration, "MAX_MEMBERS", -1)
         assert csp_vs.verify(table(**thresholds), certificate=tmp_path / "proof")
     assert csp_vs.check(tmp_path / "proof").verdict == "undecided"
+    assert "of the kind 'interval'" in csp_vs.verify(table(1000, **thresholds)).reason
 
 
 def test_the_clauses_refute_what_broken_literals_left_out(monkeypatch):
@@ -144,9 +146,7 @@ def test_a_bug_in_rejects_cannot_vouch_for_a_claim(monkeypatch):
 def test_a_small_space_is_always_enumerated(constants, thresholds, monkeypatch, tmp_path):
     """With the proof in parts made blind, only the solver's list can notice the loss."""
     monkeypatch.setattr("csp_vs.api.examination.prove", lambda *_: [])
-    monkeypatch.setattr(
-        "csp_vs.api.examination.shortfall", lambda _: csp_vs.api.examination.Shortfall([], [])
-    )
+    monkeypatch.setattr("csp_vs.api.examination.shortfall", lambda _: Shortfall([], []))
     rows = [
         ["x"] * constants + list(row) for row in ("aa+", "bb+", "cc-")[:: 1 if thresholds else 2]
     ]

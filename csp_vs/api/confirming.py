@@ -93,7 +93,9 @@ def _confirm_claim(stored: Certificate, problem: Problem, given: object) -> str:
 
     name = _name(given, "the given claim")
     other = f"the certificate is about another claim than {name}"
-    claim = read_claim(given, problem)
+    claim, cap = read_claim(given, problem), stored.claim.max_literals
+    if cap is not None and "G" in claim.boundaries:
+        claim = replace(claim, max_literals=cap)
     inspection = inspect(problem, claim)
     faults = plain_faults(inspection)
     if faults or not inspection.passed:
@@ -104,6 +106,8 @@ def _confirm_claim(stored: Certificate, problem: Problem, given: object) -> str:
             sizes = f"{counted(proved, 'member')}, and not {counted(listed, 'member')}"
             raise Mismatch(f"{other}: its {boundary} has {sizes}")
     note = f"{name} has the {' and '.join(claim.boundaries)} proved"
+    if cap is not None and "G" in claim.boundaries:
+        note += f", for members of G with at most {counted(cap, 'constraint')}"
     note += _about_bytes(file_at(given), stored.manifest.inputs.get("claim"))
     if unchecked := [
         *claim.unchecked,
@@ -114,7 +118,7 @@ def _confirm_claim(stored: Certificate, problem: Problem, given: object) -> str:
 
 
 def _size(claim: Claim, boundary: str) -> int:
-    return len(claim.S) if boundary == "S" else claim.G_size
+    return len(claim.S) if boundary == "S" else claim.G_size - claim.longer_members
 
 
 def _about_bytes(file: InputFile | None, recorded: InputFile | None) -> str:
