@@ -40,6 +40,7 @@ def test_against_brute_force(seed):
     capped, short = csp_vs.hitting_sets(edges, max_size=2), {s for s in right if len(s) <= 2}
     assert (set(capped), len(capped)) == (short, len(short))
     assert {s for s in subsets(vertices) if s in capped} == short
+    assert csp_vs.verify(capped, short)
     assert csp_vs.verify(sets) and csp_vs.verify(sets, right)
     assert csp_vs.verify(sets.problem, list(map(list, right)))
     for dropped in right:

@@ -40,6 +40,7 @@ def verify(
     With `certificate`, a finished proof is also written to that new folder or `.zip` file.
     """
     if isinstance(problem, HittingSets):
+        max_literals = problem.max_size if max_literals is None else max_literals
         problem = problem.problem
     require_problem(problem)
     name, cap = choose_solver(solver, proofs=certificate is not None), checked_cap(max_literals)

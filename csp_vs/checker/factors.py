@@ -11,6 +11,7 @@ from csp_vs.model.claim import Claim
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints, Words
+from csp_vs.runtime.budget import timed
 
 
 class Factor(NamedTuple):
@@ -41,33 +42,55 @@ def factors_of(matrix: RejectionMatrix, claim: Claim, has_positives: bool) -> li
 
 
 def _separated(matrix: RejectionMatrix, converted: list[tuple[Words, Bools]]) -> list[Factor]:
-    scopes = [_chains_used(matrix, members) for members, _ in converted]
-    if len(matrix.ranges) or (np.sum(scopes, axis=0) > 1).any():
+    roots = np.flatnonzero(matrix.parent < 0)
+    scopes = [_chains_used(matrix, roots, members) for members, _ in timed(converted)]
+    if len(matrix.ranges) or (np.bincount(np.concatenate(scopes)) > 1).any():
         raise InputError("factors of G need a positive row, and may not share a literal")
     factors = []
-    for (sets, is_foreign), scope in zip(converted, scopes):
-        own, literals = matrix.within(scope), np.flatnonzero(scope)
-        members = bits.select_columns(sets, literals)
+    for (sets, is_foreign), literals, rows in zip(converted, scopes, _own_rows(matrix, scopes)):
+        own, members = matrix.within(literals, rows), bits.select_columns(sets, literals)
         factors.append(Factor(own, literals, members, is_foreign | flawed(own, members)))
     return factors
 
 
-def _chains_used(matrix: RejectionMatrix, members: Words) -> Bools:
+def _chains_used(matrix: RejectionMatrix, roots: Ints, members: Words) -> Ints:
     """Every literal on a chain that some member uses."""
     used = bits.unpack(np.bitwise_or.reduce(members)[None], matrix.literal_count)[0]
-    chains = np.cumsum(matrix.parent < 0)
-    return np.isin(chains, chains[used])
+    firsts = np.unique(roots[np.searchsorted(roots, np.flatnonzero(used), "right") - 1])
+    chains = map(np.arange, firsts, matrix.subtree_end[firsts])
+    return np.concatenate([np.zeros(0, np.int64), *chains])
+
+
+def _own_rows(matrix: RejectionMatrix, scopes: list[Ints]) -> list[Ints]:
+    """For each of these disjoint sets of literals, the rows that no literal outside it rejects.
+
+    A row can belong only to the scope that has its first literal, so it is tried against that one.
+    """
+    owner = np.full(matrix.literal_count, -1)
+    for number, literals in enumerate(scopes):
+        owner[literals] = number
+    firsts = [
+        bits.unpack(matrix.rows[some], matrix.literal_count).argmax(axis=1)
+        for some in bits.slices(len(matrix.rows), matrix.literal_count)
+        if len(matrix.rows)
+    ]
+    candidate = owner[np.concatenate([np.zeros(0, np.int64), *firsts])]
+    order = np.argsort(candidate, kind="stable")
+    starts = np.searchsorted(candidate[order], np.arange(len(scopes) + 1))
+    own: list[Ints] = []
+    for number, literals in enumerate(timed(scopes)):
+        rows = order[starts[number] : starts[number + 1]]
+        scope = bits.from_pairs(np.zeros_like(literals), literals, 1, matrix.literal_count)
+        own.append(rows[~(matrix.rows[rows] & ~scope).any(axis=1)])
+    return own
 
 
 def member_covering_a_shared_row(
     matrix: RejectionMatrix, claim: Claim, factors: list[Factor]
 ) -> Hypothesis | None:
     """A row that belongs to no factor must be rejected by all the members of some factor."""
-    rows = matrix.rows
-    for factor in factors:
-        scope = np.zeros((1, matrix.literal_count), np.bool_)
-        scope[0, factor.literals] = True
-        rows = rows[(rows & ~bits.pack(scope)).any(axis=1)]
+    own = _own_rows(matrix, [factor.literals for factor in factors])
+    rows = np.delete(matrix.rows, np.concatenate(own), axis=0)
     # Small factors are the cheapest to try, and leave fewer rows for the large ones.
     for factor in sorted(factors, key=lambda factor: len(factor.members)):
         own_rows = bits.select_columns(rows, factor.literals)

@@ -28,6 +28,10 @@ _LONG_RANGE = 500
 #: Each row that is tried against the others costs a pass over them, so only this many are.
 _ROWS_TO_TRY = 200
 
+#: The matrix is built this many literals at a time, which is a whole number of words. A wide table
+#: then needs no more passes over its attributes than a narrow one.
+_BAND = 256
+
 
 @dataclass(frozen=True, eq=False)
 class LiteralList:
@@ -77,11 +81,12 @@ class LiteralList:
             check_time()
             literals = literals_of(language[at])
             containing = literals.containing(constraint)
-            flags = (self.attribute == at) & np.isin(self.index, containing)
-            by_atom[number, :width] = bits.pack(flags[None])[0]
+            own = np.arange(*np.searchsorted(self.attribute, [at, at + 1]))
+            own = own[np.isin(self.index[own], containing)]
+            by_atom[number] = bits.from_pairs(np.zeros_like(own), own, 1, 64 * (width + 1))[0]
             needed = literals.tightest(containing)
             is_made = literals.intersection(needed.tolist()) == constraint
-            by_atom[number, width] = not (is_made and np.isin(needed, self.index[flags]).all())
+            by_atom[number, width] = not (is_made and np.isin(needed, self.index[own]).all())
         foreign = np.zeros(len(members), np.bool_)
         if _is_each_atom_its_own_literal(members, by_atom):
             # A large G then need not be held twice.
@@ -119,37 +124,30 @@ class RejectionMatrix(LiteralList):
         """
         language, negatives = S.language, _without_implied_rows(S, negatives)
         found: list[tuple[int, int, int]] = []
-        groups = []
         for at in range(len(language)) if S.is_empty else S.constraints:
             check_time()
             literals = literals_of(language[at])
             present = present_points(negatives[:, at], language[at])
             # The last entry, at index -1, is for `?`: the parent of a chain's first literal.
             rejected = [*literals.rejection_counts(present).tolist(), 0]
-            parents, nearest, start = literals.parent.tolist(), {-1: -1}, len(found)
+            parents, nearest = literals.parent.tolist(), {-1: -1}
             for index in literals.containing(S.constraint(at)).tolist():
                 nearest[index] = nearest[parents[index]]
                 if rejected[index] > rejected[parents[index]]:
                     found.append((at, index, nearest[index]))
                     nearest[index] = len(found) - 1
-            groups.append((at, slice(start, len(found))))
         attribute, indices, parent = np.array(found, np.int64).reshape(-1, 3).T.copy()
         limits.require_at_most(
             len(negatives) * len(found), limits.MATRIX_BITS, "negative rows × literals"
         )
-        parts = []
-        for rows in bits.slices(len(negatives), len(found)):
-            check_time()
-            flags = np.empty((len(negatives[rows]), len(found)), np.bool_)
-            for at, own in groups:
-                flags[:, own] = literals_of(language[at]).rejects(indices[own], negatives[rows, at])
-            parts.append(bits.pack(flags))
+        bands = [slice(start, start + _BAND) for start in range(0, max(1, len(found)), _BAND)]
+        parts = [_rejections(S, attribute[b], indices[b], negatives) for b in bands]
         ranges = [
             (own.low[index], own.high[index], own.inside[index], own.size)
             for at, index, _ in (found if S.is_empty else [])
             for own in [literals_of(language[at])]
         ]
-        distinct = np.unique(np.concatenate(parts), axis=0)
+        distinct = np.unique(np.concatenate(parts, axis=1), axis=0)
         return cls(attribute, indices, parent, distinct, np.array(ranges, np.int64).reshape(-1, 4))
 
     @cached_property
@@ -164,17 +162,29 @@ class RejectionMatrix(LiteralList):
         loosest: Bools = flags & ~(flags[:, self.parent] & (self.parent >= 0))
         return loosest
 
-    def within(self, scope: Bools) -> "RejectionMatrix":
-        """Only these literals, which are whole chains, and the rows that only they reject."""
-        kept = np.flatnonzero(scope)
-        inside = ~(self.rows & ~bits.pack(scope[None])).any(axis=1)
+    def within(self, kept: Ints, rows: Ints) -> "RejectionMatrix":
+        """Only these literals, which are whole chains in ascending order, and these rows."""
+        parent = self.parent[kept]
         return replace(
             self,
             attribute=self.attribute[kept],
             index=self.index[kept],
-            parent=np.append(np.cumsum(scope) - 1, -1)[self.parent[kept]],
-            rows=bits.select_columns(self.rows[inside], kept),
+            parent=np.where(parent < 0, -1, np.searchsorted(kept, parent)),
+            rows=bits.select_columns(self.rows[rows], kept),
         )
+
+
+def _rejections(S: Hypothesis, attribute: Ints, indices: Ints, negatives: Ints) -> Words:
+    """For each row, which of these literals reject it."""
+    parts = []
+    for rows in bits.slices(len(negatives), len(indices)):
+        check_time()
+        flags = np.empty((len(negatives[rows]), len(indices)), np.bool_)
+        for at in np.unique(attribute).tolist():
+            own = slice(*np.searchsorted(attribute, [at, at + 1]))
+            flags[:, own] = literals_of(S.language[at]).rejects(indices[own], negatives[rows, at])
+        parts.append(bits.pack(flags))
+    return np.concatenate(parts)
 
 
 def _is_each_atom_its_own_literal(members: Packed, by_atom: Words) -> bool:

@@ -113,7 +113,7 @@ def problem_of(edges: Edges, options: Options) -> Problem:
         language = VertexLanguage.of(edges.vertices, edges.names)
     else:
         language = Language(tuple(options.kind_class(name, ["0", "1"]) for name in edges.names))
-    points = np.ones((edges.size + 1, len(edges.names)), np.uint8)
+    points = np.ones((edges.size + 1, len(edges.names)), np.uint8, order="F")
     points[edges.edge + 1, edges.vertex] = 0
     labels = np.arange(edges.size + 1) == 0
     return with_origin(

@@ -22,6 +22,8 @@ from csp_vs.text.messages import mention
 
 #: A larger array is refused, as it would exhaust an ordinary machine.
 _ARRAY_BYTES = 8_000_000_000
+#: Before an array grows past this, its members are counted, which takes no memory.
+_UNCOUNTED_BYTES = 1 << 27
 _SHOWN_MEMBERS = 5
 
 
@@ -89,13 +91,19 @@ class StreamedBoundary(ABC):
         with budget(timeout, jobs):
             return self.packed().words.view(np.uint64)
 
+    def _has_more(self, graph: Hypergraph, limit: int) -> bool:
+        """`exceeds`, for the whole boundary or for the factor with this graph."""
+        return self.exceeds(limit)
+
     def _gathered(self, graph: Hypergraph, blocks: Iterable[Packed]) -> Packed:
         width = graph.edges.shape[1]
         most = min(limits.LISTED_MEMBERS, _ARRAY_BYTES // (8 * width))
         words, size = np.empty((0, width), np.int64), 0
+        uncounted = _UNCOUNTED_BYTES // (8 * width)
         for block in blocks:
             start, size = size, size + len(block)
-            limits.require_at_most(size, most, f"members of {self.name} to hold")
+            if size > most or (start <= uncounted < size and self._has_more(graph, most)):
+                raise limits.too_many(f"members of {self.name} to hold", most)
             if size > len(words):
                 # Memory that is never written is never used, so a generous guess is free.
                 grown = np.empty((min(most, 16 * size), width), np.int64)

@@ -41,13 +41,13 @@ def _constrained(graph: Hypergraph, words: Words) -> Iterator[tuple[int, Bools]]
         yield at, used
 
 
-def _has_one_vertex_per_attribute(graph: Hypergraph) -> bool:
+def has_one_vertex_per_attribute(graph: Hypergraph) -> bool:
     return bool(np.diff(graph.attribute).all())
 
 
 def constraint_counts(graph: Hypergraph, words: Words) -> Ints:
     """How many attributes each set of vertices constrains."""
-    if _has_one_vertex_per_attribute(graph):
+    if has_one_vertex_per_attribute(graph):
         return bits.sizes(words)
     counts = np.zeros(len(words), np.int32)
     for _, used in _constrained(graph, words):
@@ -74,7 +74,7 @@ def _tally_attributes(factor: Factor) -> tuple[int, dict[int, int]]:
     count, users = 0, np.zeros(len(attributes), np.int64)
     for block in factor.blocks:
         count += len(block)
-        if _has_one_vertex_per_attribute(graph):
+        if has_one_vertex_per_attribute(graph):
             users += bits.column_counts(block.words, len(graph))
         else:
             users += [np.count_nonzero(used) for _, used in _constrained(graph, block.words)]

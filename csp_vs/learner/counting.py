@@ -83,6 +83,9 @@ class Counter:
             return 0
         count = closed_set_count(graph)
         for part in (graph.reduced() if vertices else graph).components():
+            if part.is_one_edge:
+                count -= count >> len(part)  # Of the subsets of an edge, only one misses it.
+                continue
             key = (part.parent.tobytes(), part.edges.tobytes())
             if key not in self._parts:
                 if len(self._parts) * part.edges.size > _REMEMBERED_WORDS:

@@ -1,18 +1,21 @@
 """The general boundary G, produced on demand from S and the negative rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from math import prod
 
+import numpy as np
+
 from csp_vs.learner.boundary import CappedBoundary, sum_up_to
-from csp_vs.learner.breakdown import Factor
+from csp_vs.learner.breakdown import Factor, has_one_vertex_per_attribute
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.jobs import HittingSets
+from csp_vs.learner.lone_edges import lone_edges
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.runtime import bits, limits
-from csp_vs.runtime.bits import Ints
+from csp_vs.runtime.bits import Ints, Words
 
 
 def _needs_search(graph: Hypergraph) -> bool:
@@ -39,13 +42,28 @@ class GeneralBoundary(CappedBoundary):
         return self._blocks(self.graph)
 
     def _blocks(self, graph: Hypergraph) -> Iterator[Packed]:
-        if not len(graph.edges):
-            yield graph.packed(bits.from_masks([0], len(graph)))
-        elif _needs_search(graph):
-            job = HittingSets(graph, self.max_literals)
-            for words in self._search(job, len(graph), graph.edges):
+        if not len(graph.edges) or _needs_search(graph):
+            for words in self._hitting_sets(graph):
                 if len(words):
                     yield graph.packed(words)
+
+    def _hitting_sets(self, graph: Hypergraph) -> Iterable[Words]:
+        cap = self.max_literals
+        # A cap counts attributes, so a lone edge takes one of it only if each has one vertex.
+        lone = lone_edges(graph) if cap is None or has_one_vertex_per_attribute(graph) else None
+        if lone is None:
+            return self._searched(graph, cap)
+        left = None if cap is None else cap - len(lone.choices)
+        if left is not None and left < 0:
+            return []
+        return lone.combined(self._searched(lone.rest, left))
+
+    def _searched(self, graph: Hypergraph, cap: int | None) -> Iterable[Words]:
+        if not len(graph.edges):
+            return [bits.from_masks([0], len(graph))]
+        if graph.is_one_edge and cap is None:
+            return [bits.pack(np.eye(len(graph), dtype=np.bool_))]
+        return self._search(HittingSets(graph, cap), len(graph), graph.edges)
 
     def _is_all_hitting_sets(self) -> bool:
         """If so, G can be split into parts, and counted without looking at its members."""
@@ -70,9 +88,14 @@ class GeneralBoundary(CappedBoundary):
         return prod(self._count_part(part, limit) for part in self.parts())
 
     def _count_part(self, part: Hypergraph, limit: float) -> int:
-        if self._is_all_hitting_sets() and _needs_search(part):
+        if self._is_all_hitting_sets() and _needs_search(part) and not part.is_one_edge:
             return count_part(part, HittingSets(part).counting(), minimal=True, stop_above=limit)
         return sum_up_to(map(len, self._blocks(part)), limit)
+
+    def _has_more(self, graph: Hypergraph, limit: int) -> bool:
+        return (
+            self.exceeds(limit) if graph is self.graph else self._count_part(graph, limit) > limit
+        )
 
     def _streamed_factors(self) -> list[Factor]:
         return [Factor(part, self._blocks(part)) for part in self.parts()]

@@ -19,7 +19,7 @@ from csp_vs.model.language import Language
 from csp_vs.model.packed import Atom, Packed
 from csp_vs.runtime import bits, limits
 from csp_vs.runtime.bits import Bools, Ints, Words
-from csp_vs.runtime.budget import check_time
+from csp_vs.runtime.budget import check_time, timed
 
 #: Edges are tested for redundancy against this many of the shortest, which keeps it linear.
 _SHORTEST_EDGES = 1024
@@ -82,6 +82,12 @@ class Hypergraph:
     @property
     def has_chains(self) -> bool:
         return bool((self.parent >= 0).any())
+
+    @property
+    def is_one_edge(self) -> bool:
+        """Whether this is one short edge of all the vertices, whose answers need no search."""
+        is_one_word = self.edges.shape == (1, 1) and not self.has_chains
+        return is_one_word and int(self.edges[0, 0]) == (1 << len(self)) - 1
 
     @cached_property
     def atoms(self) -> list[Atom]:
@@ -152,12 +158,17 @@ class Hypergraph:
         rows: dict[int, list[int]] = {}
         for row, first in enumerate(firsts):
             rows.setdefault(find(first), []).append(row)
-        return [
-            replace(self, edges=self.edges[rows[root]], origin=self.origin[rows[root]]).restricted(
-                bits.to_flags(groups[root], len(self))
-            )
-            for root in sorted(rows)
-        ]
+        members: dict[int, list[int]] = {}
+        for vertex in range(len(self)):
+            members.setdefault(find(vertex), []).append(vertex)
+        return [self._part(rows[root], np.array(members[root])) for root in timed(sorted(rows))]
+
+    def _part(self, rows: list[int], kept: Ints) -> "Hypergraph":
+        """These edges over these vertices, among which is the parent of each."""
+        own = Vertices._make(column[kept] for column in self.vertices)
+        parent = np.where(own.parent < 0, -1, np.searchsorted(kept, own.parent))
+        edges = bits.select_columns(self.edges[rows], kept)
+        return Hypergraph(self.language, own._replace(parent=parent), edges, self.origin[rows])
 
 
 def rejecting(vertices: Vertices, points: Ints) -> Words:

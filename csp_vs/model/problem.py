@@ -65,7 +65,11 @@ class Problem:
 
     @cached_property
     def negatives(self) -> Ints:
-        return np.asfortranarray(self.points[~self.labels])
+        rows = np.flatnonzero(~self.labels)
+        if len(rows) and rows[-1] - rows[0] < len(rows) and self.points.flags.f_contiguous:
+            # A hypergraph's negative rows are all in one run, and need not be held twice.
+            return self.points[rows[0] : rows[-1] + 1]
+        return np.asfortranarray(self.points[rows])
 
     @cached_property
     def thresholds(self) -> Thresholds:
@@ -81,7 +85,9 @@ class Problem:
     def missing_counts(self) -> Ints:
         """For each attribute, how many cells are missing."""
         missing = self.language.missing.astype(self.points.dtype)
-        counts: Ints = (self.points == missing).sum(axis=0)
+        counts = np.zeros(len(missing), np.int64)
+        for at in np.flatnonzero(self.points.max(axis=0, initial=0) == missing).tolist():
+            counts[at] = np.count_nonzero(self.points[:, at] == missing[at])
         return counts
 
     def dnf_domain_sizes(self) -> list[int]:

@@ -60,6 +60,9 @@ def column(words: Words, index: int) -> Bools:
 def select_columns(words: Words, columns: Ints) -> Words:
     """The same rows with only these columns, renumbered from 0."""
     size = 64 * words.shape[1]
+    if len(columns) < words.shape[1]:
+        # A few columns of a wide matrix are quicker to pick out than all of it is to unpack.
+        return pack((words[:, columns >> 6] >> (columns & 63) & 1).astype(np.bool_))
     parts = [pack(unpack(words[rows], size)[:, columns]) for rows in slices(len(words), size)]
     return np.concatenate(parts)
 

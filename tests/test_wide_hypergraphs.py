@@ -1,0 +1,47 @@
+"""Many edges that share no vertex, and a G that is too large to hold."""
+
+from itertools import islice, product
+from random import Random
+
+import pytest
+from test_hitting_sets import brute_force, matching
+
+import csp_vs
+from csp_vs.learner import boundary, lone_edges
+from csp_vs.learner.kernels.search import Search
+from csp_vs.runtime import limits
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_lone_edges_against_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(lone_edges, "_WORTH_SETTING_ASIDE", 1)
+    monkeypatch.setattr(lone_edges, "_BLOCK_WORDS", 1 + seed % 5)
+    random = Random(seed)
+    edges = [random.sample(range(5), random.randint(1, 3)) for _ in range(random.randint(0, 4))]
+    edges += random.sample([[5], [6, 7], [8, 9, 10], [5, 0]], 3)
+    right = brute_force(edges)
+    for cap in (None, 1, 2, 3, 4, 5):
+        found = list(csp_vs.hitting_sets(edges, max_size=cap))
+        assert sorted(map(sorted, found)) == sorted(
+            sorted(s) for s in right if len(s) <= (cap or 9)
+        )
+
+
+def test_lone_edges_need_no_search(monkeypatch):
+    monkeypatch.delattr(Search, "__iter__")
+    singles = [[vertex] for vertex in range(100, 200)]
+    sets = csp_vs.hitting_sets(singles + matching(3))
+    assert set(sets) == {frozenset([*range(100, 200), *rest]) for rest in product(*matching(3))}
+    assert csp_vs.learn(sets.problem).count() == 3**3 and csp_vs.verify(sets)
+    pairs = csp_vs.hitting_sets(matching(70))
+    assert pairs.count() == 2**70 and len(set(islice(pairs, 99))) == 99 and csp_vs.verify(pairs)
+
+
+def test_a_G_past_the_limit_is_refused_before_it_is_held(monkeypatch):
+    held = []
+    monkeypatch.setattr(limits, "LISTED_MEMBERS", 20_000)
+    monkeypatch.setattr(boundary, "_UNCOUNTED_BYTES", 800)
+    G = csp_vs.learn(csp_vs.read([[n, n + 1] for n in range(50)], format="hypergraph")).G
+    with pytest.raises(csp_vs.TooLarge, match="20,000"):
+        G.gathered(held.append(len(block)) or block for block in G.blocks())
+    assert sum(held[:-1]) <= 100 < sum(held)
