@@ -3,6 +3,7 @@
 from itertools import product
 from random import Random
 
+import psutil
 import pytest
 
 from csp_vs.checker import propagation
@@ -104,3 +105,15 @@ def test_malformed_proofs_fail(proof):
     every_clause = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
     assert refutes(2, every_clause, "1 0\n0\n")
     assert not refutes(2, every_clause, proof)
+
+
+def test_solvers_that_write_proofs_give_their_memory_back():
+    def prove(times):
+        for _ in range(times):
+            with Solver(proofs=True) as solver:
+                solver.add_all([[1, 2], [1, -2], [-1, 2], [-1, -2]])
+                assert not solver.solve()
+        return psutil.Process().memory_info().rss
+
+    before = prove(100)
+    assert prove(3000) - before < 3000 * 2000

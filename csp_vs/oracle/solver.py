@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from itertools import repeat, takewhile
 from typing import Any, NamedTuple, Self
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from csp_vs.errors import Unsupported
+from csp_vs.oracle.proof_buffer import buffered
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.text.messages import mention
@@ -73,14 +75,18 @@ class Solver:
         self._solver: Any = getattr(pysat.solvers, self._can.pysat_class)(**options)
         self.add: Callable[[Sequence[int]], None] = self._solver.add_clause
         self._thread = None if self._can.is_minisat else ThreadPoolExecutor(1)
+        self._in_use = ExitStack()
         self.add_all(clauses)
 
     def __enter__(self) -> Self:
+        if self._can.is_minisat and getattr(self._solver, "prfile", None):
+            self._in_use.enter_context(buffered(self._solver.prfp))
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._thread:
             self._thread.shutdown()
+        self._in_use.close()
         self._solver.delete()
 
     def add_all(self, clauses: Iterable[Sequence[int]]) -> None:
