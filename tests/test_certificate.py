@@ -9,16 +9,16 @@ import sys
 import zipfile
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from random import Random
 
 import numpy as np
 import pytest
 from conftest import ENJOYSPORT, ENJOYSPORT_SCHEMA, ROOT
 from forging import edit, edit_gzip, forge, reseal
-from reference import random_case
+from reference import random_case, tolerant_case
 
 import csp_vs
+from csp_vs.api import examination
 from csp_vs.experiments import generators
 from csp_vs.formats.certificates import archive
 from csp_vs.prover import certificate, checking, proof
@@ -29,8 +29,7 @@ STORED = ROOT / "tests" / "stored"
 @pytest.fixture
 def problem(write, monkeypatch):
     """Its proof has several parts."""
-    verifying = import_module("csp_vs.api.verify")
-    monkeypatch.setattr(verifying, "prove", partial(proof.prove, part_size=12))
+    monkeypatch.setattr(examination, "prove", partial(proof.prove, part_size=12))
     made = generators.random(12, 14, seed=2)
     return csp_vs.read(write(made.data), **made.options)
 
@@ -76,6 +75,24 @@ def test_a_factored_certificate(tmp_path, write):
 
     forge(tmp_path / "c", claim=lose_one)
     assert csp_vs.check(tmp_path / "c").verdict == "refuted"
+
+
+@pytest.mark.parametrize("make", [random_case, tolerant_case])
+def test_certificates_up_to_a_size_check(make, tmp_path):
+    random = Random(3)
+    for number in range(20):
+        case, cap, path = make(random), number % 3, tmp_path / f"{number}.zip"
+        assert csp_vs.verify(case.problem(), max_literals=cap, certificate=path)
+        short = [member for member in case.jsons(case.G) if len(member or {}) <= cap]
+        verdict = csp_vs.check(path, claim={"S": case.jsons(case.S), "G": short})
+        assert verdict and (verdict.max_literals, verdict.G_size) == (cap, len(short))
+
+
+@pytest.mark.parametrize("cap", [4, None])
+def test_a_size_cannot_be_raised(cap, problem, tmp_path):
+    assert csp_vs.verify(problem, max_literals=3, certificate=tmp_path / "c")
+    forge(tmp_path / "c", claim=lambda claim: replace(claim, max_literals=cap))
+    assert "does not refute" in csp_vs.check(tmp_path / "c").reason
 
 
 def test_what_a_certificate_records(cli, tmp_path):

@@ -110,6 +110,29 @@ def test_a_claim_is_compared_by_its_members(text, said, data, proved, write):
     assert said in repr(verdict) and bool(verdict) == ("proved" in said)
 
 
+def test_the_empty_hypothesis_does_not_stand_in_for_a_member(tmp_path):
+    problem = csp_vs.read(ENJOYSPORT).select(slice(0))
+    assert csp_vs.verify(problem, certificate=tmp_path / "c")
+    assert csp_vs.check(tmp_path / "c", claim={"S": [None], "G": [{}]})
+    assert "other members" in csp_vs.check(tmp_path / "c", claim={"S": [None], "G": [None]}).reason
+
+
+def test_a_claim_is_compared_up_to_the_proved_size(proved, hypergraph, write, tmp_path):
+    edges = hypergraph([(1, 2), (1, 3), (4, 1), (4, 5)])
+    folder = proved(edges, "--max-literals", 2, "--claim", write("1 4\n1 5\n2 3 4\n", "all.dat"))
+    verdict = csp_vs.check(folder, claim=tmp_path / "all.dat")
+    assert verdict.max_literals == 2 and "at most 2 constraints" in verdict.certificate["claim"]
+    assert not csp_vs.check(folder, claim=write("1 4\n2 3 4\n", "few.dat"))
+    shorter = {"S": [dict.fromkeys("12345", "1")], "G": [], "max_literals": 1}
+    assert "ends at 1 constraint" in csp_vs.check(folder, claim=shorter).reason
+
+
+def test_a_longer_member_does_not_stand_in_for_a_short_one(proved, hypergraph, write):
+    folder = proved(hypergraph([(1, 2), (1, 3)]), "--max-literals", 1)
+    assert csp_vs.check(folder, claim=write("1\n", "short.dat"))
+    assert "and not 0" in csp_vs.check(folder, claim=write("2 3\n", "long.dat")).reason
+
+
 def test_what_else_a_claim_states_must_be_true(proved):
     folder = proved(ENJOYSPORT)
     claim = json.loads((ROOT / "tests/stored/result-1.json").read_text("utf-8"))

@@ -9,13 +9,12 @@ import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
-from csp_vs.checker.sameness import difference
+from csp_vs.checker.sameness import claim_difference, problem_difference
 from csp_vs.checker.tolerant_inspection import inspect
 from csp_vs.errors import InputError
 from csp_vs.formats.certificates.manifest import Manifest, file_at
 from csp_vs.formats.certificates.problem import language_as_read
 from csp_vs.formats.options import Options
-from csp_vs.model.claim import Claim
 from csp_vs.model.origin import InputFile, reading_of
 from csp_vs.model.problem import Problem
 from csp_vs.prover.checking import plain_faults
@@ -78,47 +77,39 @@ class Given:
 def _confirm_data(stored: Certificate, problem: Problem, name: str) -> str:
     reading = reading_of(problem)
     # The options are shown, since the writer chose them and they can change what a file means.
-    if reading and reading.options:
-        name += f", read with {_flags(reading.options)},"
-    if how := difference(stored.problem, problem):
-        raise Mismatch(f"the certificate is about another problem than {name.rstrip(',')}: {how}")
-    bytes_note = _about_bytes(reading and reading.data, stored.manifest.inputs.get("data"))
-    return f"{name} is the problem proved{bytes_note}"
+    options = f", read with {_flags(reading.options)}" if reading and reading.options else ""
+    if how := problem_difference(stored.problem, problem):
+        raise Mismatch(f"the certificate is about another problem than {name}{options}: {how}")
+    bytes_note = _about_bytes(reading.data if reading else None, stored.manifest.inputs.get("data"))
+    return f"{name}{options}{',' if options else ''} is the problem proved{bytes_note}"
 
 
 def _confirm_claim(stored: Certificate, problem: Problem, given: object) -> str:
-    """Its members belong to the boundaries, and none is there twice. So if it has as many as the
-    proved claim, it has the same ones, however they are written, ordered or factored."""
     from csp_vs.formats.claims import read_claim
 
-    name = _name(given, "the given claim")
+    name, cap = _name(given, "the given claim"), stored.claim.max_literals
     other = f"the certificate is about another claim than {name}"
-    claim, cap = read_claim(given, problem), stored.claim.max_literals
-    if cap is not None and "G" in claim.boundaries:
+    claim = read_claim(given, problem)
+    if claim.max_literals is not None and (cap is None or claim.max_literals < cap):
+        raise Mismatch(f"{other}, which ends at {counted(claim.max_literals, 'constraint')}")
+    if "G" in claim.boundaries:
+        # As under `verify --max-literals`, a claim may list more than is proved complete.
         claim = replace(claim, max_literals=cap)
     inspection = inspect(problem, claim)
     faults = plain_faults(inspection)
     if faults or not inspection.passed:
         raise Mismatch(f"{other}, which is wrong", faults, inspection.problem)
-    for boundary in claim.boundaries:
-        listed, proved = _size(claim, boundary), _size(stored.claim, boundary)
-        if listed != proved:
-            sizes = f"{counted(proved, 'member')}, and not {counted(listed, 'member')}"
-            raise Mismatch(f"{other}: its {boundary} has {sizes}")
+    if how := claim_difference(stored.claim, claim):
+        raise Mismatch(f"{other}: {how}")
+
     note = f"{name} has the {' and '.join(claim.boundaries)} proved"
-    if cap is not None and "G" in claim.boundaries:
-        note += f", for members of G with at most {counted(cap, 'constraint')}"
+    if claim.max_literals is not None:
+        note += f", for members of G with at most {counted(claim.max_literals, 'constraint')}"
     note += _about_bytes(file_at(given), stored.manifest.inputs.get("claim"))
-    if unchecked := [
-        *claim.unchecked,
-        *(["steps"] if claim.steps or claim.has_earlier_lists else []),
-    ]:
+    steps = ["steps"] if claim.steps or claim.has_earlier_lists else []
+    if unchecked := [key for key in claim.unchecked if key != "trace"] + steps:
         note += f"; not checked: {listing(unchecked)}"
     return note
-
-
-def _size(claim: Claim, boundary: str) -> int:
-    return len(claim.S) if boundary == "S" else claim.G_size - claim.longer_members
 
 
 def _about_bytes(file: InputFile | None, recorded: InputFile | None) -> str:

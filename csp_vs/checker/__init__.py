@@ -17,7 +17,7 @@ Those five are the argument. They rest on:
 - `factors`: a product is judged factor by factor.
 - `residue` and `fast_formula`: `plain_formula` without what its cube already decides.
 - `drat` and `propagation`: reading one proof, and checking it by unit propagation.
-- `sameness`: whether a table is the problem that a certificate is about.
+- `sameness`: whether a problem and a claim are those of a certificate.
 - `format_1`: the parts of a certificate of the first format.
 - `extras`: the other keys of a JSON claim, such as `G_size`.
 - `enumeration` and `disjunctions`: comparing a small space, or DNF, with the solver's own list.

@@ -1,17 +1,37 @@
-"""Whether a table is the problem that a certificate is about. The order of rows does not count."""
+"""Whether a problem and a claim are those of a certificate. A difference is given in words."""
 
 from collections import Counter
+from decimal import Decimal
 
 import numpy as np
 
+from csp_vs.model.claim import Claim
 from csp_vs.model.language import Language
 from csp_vs.model.problem import Problem
 from csp_vs.runtime.budget import timed
 from csp_vs.text.messages import counted, mention
 
 
-def difference(proved: Problem, given: Problem) -> str | None:
-    """How the given problem differs, in words. None if it has the same version space and rows."""
+def claim_difference(proved: Claim, given: Claim) -> str | None:
+    """For two claims that have passed inspection, with one cap, of which the first is complete.
+
+    Each given member but ∅ belongs to its boundary, and none is there twice. So if there are as
+    many, they are the same ones, however they are written, ordered or factored. Members above the
+    cap are left out, since of those the proved claim need not have all.
+    """
+    if len(given.S) != len(proved.S):
+        return f"its S has {counted(len(proved.S), 'member')}, and not {len(given.S):,}"
+    if "G" not in given.boundaries:
+        return None
+    own, other = (claim.G_size - claim.longer_members for claim in (proved, given))
+    if own != other:
+        within = "" if proved.max_literals is None else f" up to size {proved.max_literals}"
+        return f"its G has {counted(own, 'member')}{within}, and not {Decimal(other):,f}"
+    return None if given.empties == proved.empties else "its G has other members"
+
+
+def problem_difference(proved: Problem, given: Problem) -> str | None:
+    """The order of the rows does not count."""
     if given.terms is not None:
         return "the certificate is about conjunctions, and not DNF"
     if how := _attribute_difference(proved.language, given.language):

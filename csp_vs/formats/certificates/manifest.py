@@ -64,6 +64,7 @@ def summary(problem: Problem, claim: Claim) -> dict[str, Any]:
         "positives": int(problem.labels.sum()),
         "attributes": len(problem.language),
         **(problem.thresholds._asdict() if problem.is_tolerant else {}),
+        **({} if claim.max_literals is None else {"max_literals": claim.max_literals}),
         "S_size": digits(len(claim.S)),
         "G_size": digits(claim.G_size),
     }
