@@ -45,3 +45,11 @@ def test_a_G_past_the_limit_is_refused_before_it_is_held(monkeypatch):
     with pytest.raises(csp_vs.TooLarge, match="20,000"):
         G.gathered(held.append(len(block)) or block for block in G.blocks())
     assert sum(held[:-1]) <= 100 < sum(held)
+
+
+def test_a_member_of_many_literals_on_one_attribute(cli, write):
+    rows = "".join(f"v{n},w,no\n" for n in range(301))
+    data = cli("learn", write("a,b,y\np,w,yes\nq,w,yes\n" + rows), "--kind", "set", "--json").json
+    assert [sorted(member["a"]["not"]) for member in data["G"]] == [
+        sorted(f"v{n}" for n in range(301))
+    ]

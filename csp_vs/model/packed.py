@@ -12,8 +12,8 @@ from csp_vs.runtime.bits import Bools, Ints, Words
 
 #: An attribute's number and a constraint on it.
 Atom = tuple[int, int]
-#: Merging takes a byte for each bit, so it is done on this many rows at a time.
-_MERGED_ROWS = 8192
+#: Merging takes many bytes for each bit, so it is done on this many words at a time.
+_MERGED_WORDS = 8192
 #: Iteration converts rows in batches: few enough to start at once, and enough to be quick.
 _BATCH_ROWS = 1024
 
@@ -84,17 +84,20 @@ class Packed:
         if len({at for at, _ in self.atoms}) == len(self.atoms):
             yield self
             return
-        for start in range(0, len(self), _MERGED_ROWS):
-            yield self.select(slice(start, start + _MERGED_ROWS))._merged()
+        step = max(1, _MERGED_WORDS // self.words.shape[1])
+        for start in range(0, len(self), step):
+            yield self.select(slice(start, start + step))._merged()
 
     def _merged(self) -> "Packed":
-        """Each round joins the first two atoms of every run on one attribute."""
+        """Each round joins the atoms of every run on one attribute in pairs, which halves it."""
         width, atoms = 64 * self.words.shape[1], list(self.atoms)
         rows, numbers = np.divmod(np.flatnonzero(bits.unpack(self.words, width)), width)
         while True:
             owner = np.array([at for at, _ in atoms])[numbers]
             joins = np.append((rows[1:] == rows[:-1]) & (owner[1:] == owner[:-1]), False)
-            heads = np.flatnonzero(joins & ~np.roll(joins, 1))
+            places = np.arange(len(joins))
+            run_start = np.maximum.accumulate(np.where(np.roll(joins, 1), 0, places))
+            heads = np.flatnonzero(joins & ((places - run_start) % 2 == 0))
             if not len(heads):
                 break
             # Two atoms' numbers go in one integer, so that each distinct pair is joined once.
