@@ -63,7 +63,7 @@ def test_a_stray_cell_among_numbers_is_reported(cli, write):
     )
     ran = cli("rules", write(rows + "unknown,dear\n"), "--json")
     assert ran.json["domains"]["price"]["kind"] == "interval"
-    assert "missing in every column: 'unknown'" in ran.err
+    assert "among numbers or dates: 'unknown'" in ran.err
     assert "'price' could not be ordered" in cli("rules", write(rows + "12 or so,cheap\n")).err
 
 

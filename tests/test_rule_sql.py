@@ -151,3 +151,19 @@ def test_a_dnf_is_exported_with_its_own_labels(cli, write):
     assert cli("export", result, "--to", "sql").out == sql
     assert cli("verify", table, *options, 2, "--claim", result).status == 0
     assert "no DNF" in cli("export", table, *options, 1, "--to", "sql").err
+
+
+def test_a_mark_among_numbers_stays_a_value_among_words(write):
+    rows = [("NA" if n % 11 == 0 else str(n), ["NA", "EU", "AS"][n % 3]) for n in range(1, 121)]
+    labels = [
+        "yes" if area == "NA" and age != "NA" and int(age) < 60 else "no" for age, area in rows
+    ]
+    lines = [",".join((*row, label)) for row, label in zip(rows, labels)]
+    path = write("\n".join(["age,area,class", *lines]))
+    model = csp_vs.rules(path)
+    assert [answer.label for answer in model.predict(path)] == labels
+    with sqlite3.connect(":memory:") as database:
+        database.execute("CREATE TABLE t (age, area)")
+        database.executemany("INSERT INTO t VALUES (?, ?)", rows)
+        found = database.execute(f"SELECT {model.export('sql')} FROM t").fetchall()
+    assert [label for (label,) in found] == labels

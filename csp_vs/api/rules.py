@@ -79,8 +79,8 @@ def model_of(
 
 def _notes_on_kinds(read: Language, chosen: Language, fixed: Collection[str]) -> Iterator[str]:
     """What became of the cells that are no numbers or dates, in columns where most are."""
-    if marks := [mark for mark in chosen.spelling.missing if mark not in read.spelling.missing]:
-        yield f"among numbers or dates, and so taken for missing in every column: {listing(marks)}"
+    if marks := chosen.spelling.missing_on_scales:
+        yield f"taken for missing cells where they stand among numbers or dates: {listing(marks)}"
     for old, new in zip(read, chosen):
         is_open = not (new.on_scale or old.declared or old.name in fixed)
         if is_open and len(old.values) > MOST_CODES and Interval.suits(old.values):

@@ -45,8 +45,7 @@ def with_rich_kinds(examples: Examples, fixed: Collection[str]) -> Examples:
             else:
                 attribute = Set(attribute.name, attribute.values)
         attributes.append(attribute)
-    missing = tuple(dict.fromkeys([*language.spelling.missing, *marks]))
-    spelling = replace(language.spelling, missing=missing)
+    spelling = replace(language.spelling, missing_on_scales=tuple(dict.fromkeys(marks)))
     return examples.over(replace(language, attributes=tuple(attributes), spelling=spelling))
 
 

@@ -68,7 +68,7 @@ def _range_test(attribute: Interval, constraint: int, cells: Cells) -> str:
         tests = [f"CAST({number} AS NUMERIC) {operator} {value}" for operator, value in bounds]
     else:
         tests = [sql_times.within(column, attribute.scale, bounds)]
-    return " AND ".join([_is_present(column, cells), *tests])
+    return " AND ".join([_is_present(attribute, cells), *tests])
 
 
 def _value_test(attribute: Attribute, constraint: int, cells: Cells) -> str:
@@ -80,10 +80,10 @@ def _value_test(attribute: Attribute, constraint: int, cells: Cells) -> str:
     ways = [*_as_text(column, texts, attribute, cells), *_as_numbers(column, texts, attribute)]
     test = ways[0] if len(ways) == 1 else f"({' OR '.join(ways) or '1 = 0'})"
     if is_negated:
-        return f"{_is_present(column, cells)} AND NOT {test}"
+        return f"{_is_present(attribute, cells)} AND NOT {test}"
     marks = {mark.lower() for mark in cells.spelling.missing}
     if any(text.lower() in marks for text in texts):
-        return f"{_is_present(column, cells)} AND {test}"
+        return f"{_is_present(attribute, cells)} AND {test}"
     return test
 
 
@@ -141,8 +141,8 @@ def _is_respelled(text: str) -> bool:
     return str(number) != text.removesuffix(".0") or "e" in text or len(text) > 15
 
 
-def _is_present(column: str, cells: Cells) -> str:
-    marks = cells.spelling.missing
+def _is_present(attribute: Attribute, cells: Cells) -> str:
+    column, marks = _name(attribute.name), cells.spelling.marks(attribute)
     test = f"TRIM({column}) NOT IN {_list(marks)}"
     numbers = [mark for mark in marks if parse_number(mark) is not None]
     # A column of reals prints the mark -999 as -999.0.

@@ -19,13 +19,19 @@ class Spelling:
 
     missing: tuple[str, ...] = ("?", "")
     case: str = "auto"
+    #: Words such as `none`, which are missing among numbers or dates and values anywhere else.
+    missing_on_scales: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.case not in CASES:
             raise InputError(f"case must be one of {', '.join(CASES)}, not {mention(self.case)}")
 
+    def marks(self, attribute: Domain) -> tuple[str, ...]:
+        """What stands for a missing cell in this attribute's column."""
+        return self.missing + self.missing_on_scales if attribute.on_scale else self.missing
+
     def point(self, attribute: Domain, text: str) -> int:
-        if text in self.missing:
+        if text in self.marks(attribute):
             return attribute.size
         point = attribute.point(text)
         has_case = not attribute.on_scale and text.lower() != text.upper()
@@ -46,7 +52,8 @@ class Spelling:
         if attribute.declared or not texts:
             return attribute
         if attribute.on_scale:
-            return attribute.widened([text for text in texts if text not in self.missing])
+            marks = self.marks(attribute)
+            return attribute.widened([text for text in texts if text not in marks])
         groups = {key: list(alike) for key, alike in attribute.spellings.items()}
         new = []
         for text in dict.fromkeys(texts):

@@ -95,7 +95,8 @@ def _language(data: Mapping[str, Any]) -> Language:
         attribute_from_schema(name, domains[name]) if name in domains else plain_attribute(name)
         for name in _items(data, "attributes", str)
     )
-    return Language(attributes, Spelling(_items(data, "missing", str), _field(data, "case", str)))
+    missing, on_scales = _items(data, "missing", str), _items(data, "missing_on_scales", str)
+    return Language(attributes, Spelling(missing, _field(data, "case", str), on_scales))
 
 
 def _rule(entry: Mapping[str, Any], language: Language, classes: Mapping[str, int]) -> Rule:
@@ -112,8 +113,7 @@ def _search(data: Mapping[str, Any], thresholds: tuple[Thresholds, ...]) -> Rule
         raise InputError(f"`goal` must be one of {listing(GOALS)}")
     uncovered = None if data.get("uncovered") is None else _items(data, "uncovered", int)
     optimal, timed_out = _field(data, "optimal", bool), _field(data, "timed_out", bool)
-    ids = _items(data, "ids", str) if "ids" in data else ()
-    return RuleSearch(goal, thresholds, optimal, timed_out, uncovered, ids)
+    return RuleSearch(goal, thresholds, optimal, timed_out, uncovered, _items(data, "ids", str))
 
 
 def _origin(data: Mapping[str, Any], language: Language) -> TableOrigin:

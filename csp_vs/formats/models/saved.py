@@ -71,6 +71,7 @@ class SavedModel:
                 language.names[at]: language[at].to_schema() for at in used_attributes(model)
             },
             "missing": list(language.spelling.missing),
+            "missing_on_scales": list(language.spelling.missing_on_scales),
             "case": language.spelling.case,
             "spellings": {name: list(texts) for name, texts in self.origin.spellings.items()},
             "decimal_commas": self.origin.has_decimal_commas,
