@@ -356,11 +356,20 @@ def test_a_forged_proof_of_format_1_fails(tmp_path):
     assert "does not refute" in csp_vs.check(folder).reason
 
 
-def test_stored_certificates_of_format_2_still_open():
+@pytest.mark.parametrize(
+    ("name", "G_size"),
+    [
+        ("plain", 29),
+        ("up-to-size", 11),
+        ("factored", 2**20),
+        ("intervals", 19),
+        ("no-positives", 9),
+        ("tolerant", 74),
+        ("tolerant-up-to-size", 4),
+    ],
+)
+def test_stored_certificates_of_format_2_still_open(name, G_size):
     """Between them they have each formula, so a change to one shows here."""
-    paths = sorted((STORED / "certificate-2").glob("*.zip"))
-    if not paths:
-        pytest.skip("tests/stored has no certificate of format 2")
-    for path in paths:
-        verdict = csp_vs.check(path)
-        assert verdict and verdict.certificate["format"].startswith("2"), (path.name, verdict)
+    verdict = csp_vs.check(STORED / "certificate-2" / f"{name}.zip")
+    assert (verdict.verdict, verdict.G_size) == ("verified", G_size), verdict
+    assert verdict.certificate["format"].startswith("2")
