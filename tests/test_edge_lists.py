@@ -30,6 +30,7 @@ from csp_vs.runtime.vertex_sets import (
     successors,
     width_of,
     without_lowest,
+    write_each,
 )
 
 
@@ -51,6 +52,9 @@ def every_operation(width, edges, slots, bounds, given_rows, vertex, most, out_r
         out[10 + index] = edge_at(lists, 1, index)
     for index in range(meeting.length):
         out[10 + missing.length + index] = edge_at(lists, 2, index)
+    write_each(out, len(out_rows) - 80, first & ~given[2], given[2])
+    for spoilt in range(len(out_rows) - 80 + size(given[2]), len(out_rows)):
+        out[spoilt] = first
     return missing.length, meeting.length, count_missing(lists, 0, second), size(first), ends
 
 
@@ -69,15 +73,21 @@ def test_operations(vertices, compiled):
     def rows(masks):
         return padded(bits.from_masks(masks, vertices))
 
-    for count in [*range(18), 255, 256, 300] if vertices < 200 else range(18):
+    for count in [*range(18), 255, 256, 300, 1100] if vertices < 200 else range(18):
         for picked in (0, 1 << vertices - 1, some(1), some(2), some(5)):
             edges = rows([some(random.randrange(vertices)) for _ in range(count)])
-            given = rows([picked, some(random.choice([0, 1, 9])), some(min(vertices, 70))])
+            given = rows(
+                [
+                    picked,
+                    some(random.choice([0, 1, 9])),
+                    some(random.choice([0, 4, 5, min(vertices, 70)])),
+                ]
+            )
             words, numbers = edges.shape[1], (random.randrange(vertices), random.randint(0, count))
             results = []
             for function in (every_operation, compiled):
                 slots = np.full((3 * count + 8, words if words <= WORDS_IN_A_SLOT else 1), -1)
-                bounds, out = np.array([0, count, 0, 0]), np.zeros((count + 10, words), np.int64)
+                bounds, out = np.array([0, count, 0, 0]), np.zeros((count + 90, words), np.int64)
                 found = function(width_of(words), edges, slots, bounds, given, *numbers, out)
                 results.append((found, out.tolist()))
             assert results[0] == results[1], (count, picked)

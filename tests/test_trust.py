@@ -39,6 +39,7 @@ INDIRECT = {
     "runtime.lowering.cache",
     "runtime.lowering.counters",
     "runtime.lowering.lists",
+    "runtime.lowering.output",
     "runtime.lowering.sets",
     "runtime.lowering.wide",
     "runtime.lowering.words",

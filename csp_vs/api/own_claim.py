@@ -32,8 +32,8 @@ def learned_claim(
         return Claim(problem.language, [], [Packed.of(problem.language, [])], 0, max_literals)
     G = space.G.at_most(max_literals)
     try:
-        S = space.S.packed() if isinstance(space.S, TolerantS) else list(space.S)
-        factors = _factors(G) if factored else [G.packed()]
+        S = space.S.packed(in_haste=False) if isinstance(space.S, TolerantS) else list(space.S)
+        factors = _factors(G) if factored else [G.packed(in_haste=False)]
     except TooLarge as error:
         raise Undecided(str(error)) from None
     return Claim(problem.language, S, factors, int(G.is_only_empty()), max_literals)
@@ -46,7 +46,7 @@ def _factors(G: CappedBoundary) -> list[Packed]:
         sizes = list(map(len, factors))
         if prod(sizes) > _WORTH_FACTORING * sum(sizes):
             return factors
-    return [G.packed()]
+    return [G.packed(in_haste=False)]
 
 
 def learned_boundaries(problem: Problem, cap: int | None) -> dict[Boundary, StreamedBoundary]:

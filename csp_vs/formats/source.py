@@ -22,6 +22,8 @@ from csp_vs.text.messages import mention, printable
 T = TypeVar("T")
 #: How many bytes or characters are taken between two checks of the time.
 _BLOCK = 1 << 18
+#: Lines are split off this many characters at a time, since many callers want only the first.
+_LINES_BLOCK = 1 << 13
 
 
 @dataclass
@@ -75,7 +77,7 @@ class Source:
         text, start, number = self.text, 0, 0
         while start < len(text):
             check_time()
-            end = text.find("\n", start + _BLOCK)
+            end = text.find("\n", start + _LINES_BLOCK)
             end = len(text) if end < 0 else end
             for line in map(str.strip, text[start:end].split("\n")):
                 number += 1

@@ -24,6 +24,11 @@ from csp_vs.text.messages import mention
 _ARRAY_BYTES = 8_000_000_000
 #: Before an array grows past this, its members are counted, which takes no memory.
 _UNCOUNTED_BYTES = 1 << 27
+#: Counting members of a few words takes about as long as listing them, so `to_array` waits longer.
+_FEW_WORDS, _UNCOUNTED_BYTES_IN_HASTE = 8, 1 << 31
+#: An array starts with room for this many words, and grows by this factor. Memory that is never
+#: written is never used, so a generous guess is free, and a small one costs copies.
+_FIRST_WORDS, _GROWTH = 1 << 18, 256
 _SHOWN_MEMBERS = 5
 
 
@@ -71,8 +76,9 @@ class StreamedBoundary(ABC):
         """Whether there are more members than this, at no more cost than listing that many."""
         return self._count_up_to(limit) > limit
 
-    def packed(self) -> Packed:
-        return self.gathered(self.blocks())
+    def packed(self, in_haste: bool = True) -> Packed:
+        """All members. Without haste, a refusal comes before much memory is taken."""
+        return self._gathered(self.graph, self.blocks(), in_haste)
 
     def gathered(self, blocks: Iterable[Packed]) -> Packed:
         """Some of this boundary's blocks as one."""
@@ -95,18 +101,28 @@ class StreamedBoundary(ABC):
         """`exceeds`, for the whole boundary or for the factor with this graph."""
         return self.exceeds(limit)
 
-    def _gathered(self, graph: Hypergraph, blocks: Iterable[Packed]) -> Packed:
+    def _is_quick_to_count(self) -> bool:
+        """Whether counting the members takes far less time than listing them."""
+        return self.graph.edges.shape[1] > _FEW_WORDS
+
+    def _gathered(
+        self, graph: Hypergraph, blocks: Iterable[Packed], in_haste: bool = False
+    ) -> Packed:
         width = graph.edges.shape[1]
         most = min(limits.LISTED_MEMBERS, _ARRAY_BYTES // (8 * width))
         words, size = np.empty((0, width), np.int64), 0
         uncounted = _UNCOUNTED_BYTES // (8 * width)
         for block in blocks:
             start, size = size, size + len(block)
+            if in_haste and size > uncounted:
+                in_haste = False
+                if not self._is_quick_to_count():
+                    uncounted = _UNCOUNTED_BYTES_IN_HASTE // (8 * width)
             if size > most or (start <= uncounted < size and self._has_more(graph, most)):
                 raise limits.too_many(f"members of {self.name} to hold", most)
             if size > len(words):
-                # Memory that is never written is never used, so a generous guess is free.
-                grown = np.empty((min(most, 16 * size), width), np.int64)
+                room = max(size, _FIRST_WORDS // width, _GROWTH * len(words))
+                grown = np.empty((min(most, room), width), np.int64)
                 grown[:start] = words[:start]
                 words = grown
             words[start:size] = block.words

@@ -14,7 +14,7 @@ from csp_vs.learner.kernels.jobs import HittingSets
 from csp_vs.learner.lone_edges import lone_edges
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
-from csp_vs.runtime import bits, limits
+from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
 
 
@@ -100,7 +100,5 @@ class GeneralBoundary(CappedBoundary):
     def _streamed_factors(self) -> list[Factor]:
         return [Factor(part, self._blocks(part)) for part in self.parts()]
 
-    def packed(self) -> Packed:
-        if len(self.parts()) > 1 and self.exceeds(limits.LISTED_MEMBERS):
-            raise limits.too_many("members of G to hold", limits.LISTED_MEMBERS)
-        return super().packed()
+    def _is_quick_to_count(self) -> bool:
+        return len(self.parts()) > 1 or super()._is_quick_to_count()

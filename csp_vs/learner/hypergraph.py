@@ -16,6 +16,7 @@ from csp_vs.learner.vertices import Vertices
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.instance_space import InstanceSpace
 from csp_vs.model.language import Language
+from csp_vs.model.literals import Literals
 from csp_vs.model.packed import Atom, Packed
 from csp_vs.runtime import bits, limits
 from csp_vs.runtime.bits import Bools, Ints, Words
@@ -91,7 +92,9 @@ class Hypergraph:
 
     @cached_property
     def atoms(self) -> list[Atom]:
-        return [(at, self.constraint(vertex)) for vertex, at in enumerate(self.attribute.tolist())]
+        attribute, constraint = self.attribute.tolist(), cache(Literals.constraint)
+        tables = [self.language.attributes[at].literals for at in attribute]
+        return list(zip(attribute, map(constraint, tables, self.literal.tolist())))
 
     @cached_property
     def constraint(self) -> Callable[[int], int]:
@@ -173,7 +176,7 @@ class Hypergraph:
 
 def rejecting(vertices: Vertices, points: Ints) -> Words:
     parts = []
-    for rows in bits.slices(len(points), 16 * max(len(vertices.parent), points.shape[1])):
+    for rows in bits.slices(len(points), 8 * max(len(vertices.parent), points.shape[1])):
         check_time()
         parts.append(bits.pack(vertices.reject(points[rows])))
     return np.concatenate(parts)

@@ -1,12 +1,15 @@
 """Literals of many attributes side by side, so that wide tables need no loop over attributes."""
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.instance_space import InstanceSpace
+from csp_vs.model.literals import Literals
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints
 
@@ -26,17 +29,24 @@ class Vertices(NamedTuple):
     @classmethod
     def of(cls, language: InstanceSpace, attributes: Iterable[int]) -> "Vertices":
         chosen = np.fromiter(attributes, np.int64)
-        tables = [language[at].literals for at in chosen.tolist()]
-        counts = np.array(list(map(len, tables)), np.int64)
+        # Attributes with the same domain share one table, which is read only once.
+        numbers: dict[Literals, int] = {}
+        own = [language.attributes[at].literals for at in chosen.tolist()]
+        table = np.array([numbers.setdefault(literals, len(numbers)) for literals in own], np.int64)
+        lengths = np.array(list(map(len, numbers)), np.int64)
+        counts = lengths[table]
         first = np.repeat(np.cumsum(counts) - counts, counts)
+        literal = np.arange(len(first)) - first
+        places = np.repeat((np.cumsum(lengths) - lengths)[table], counts) + literal
 
         def joined(field: str) -> Ints:
-            return np.concatenate([np.zeros(0, np.int64), *(getattr(t, field) for t in tables)])
+            columns = [getattr(literals, field) for literals in numbers]
+            return np.concatenate([np.zeros(0, np.int64), *columns])[places]
 
         attribute, parent = np.repeat(chosen, counts), joined("parent")
         return cls(
             attribute,
-            np.arange(len(first)) - first,
+            literal,
             np.where(parent < 0, -1, parent + first),
             joined("low").astype(language.point_type),
             joined("high").astype(language.point_type),
@@ -51,11 +61,10 @@ class Vertices(NamedTuple):
         if S.is_empty:
             return cls.of(language, range(len(language)))
         every, offsets = cls.of(language, S.constraints), _offsets(language)
-        accepted = np.zeros(offsets[-1], np.bool_)
-        for at, constraint in S.constraints.items():
-            accepted[offsets[at] : offsets[at + 1]] = bits.to_flags(
-                constraint, language[at].size + 1
-            )
+        flags = cache(lambda constraint, size: bits.to_flags(constraint, size + 1).tobytes())
+        constraints = map(S.constraints.get, range(len(language)), repeat(0))
+        each = map(flags, constraints, language.missing.tolist())
+        accepted = np.frombuffer(b"".join(each), np.bool_)
         return every.select(every._rejection_counts(accepted, offsets) == 0)
 
     def select(self, keep: Bools) -> "Vertices":
@@ -70,11 +79,13 @@ class Vertices(NamedTuple):
 
     def reject(self, instances: Ints) -> Bools:
         """A matrix with a row for each encoded instance and a column for each vertex."""
-        at = np.ascontiguousarray(instances).take(self.attribute, axis=1)
-        rejected: Bools = (((self.low <= at) & (at <= self.high)) != self.inside) | (
-            at == self.missing
-        )
-        return rejected
+        # Tables are stored by columns, and so is this matrix.
+        at = instances.T[self.attribute].astype(self.low.dtype, copy=False)
+        # Points have no sign, so one below `low` wraps round to above the range.
+        rejected: Bools = at - self.low[:, None] > (self.high - self.low)[:, None]
+        outside = np.flatnonzero(~self.inside)
+        rejected[outside] = ~rejected[outside] | (at[outside] == self.missing[outside, None])
+        return rejected.T
 
     def rows_rejected(self, language: InstanceSpace, instances: Ints) -> Ints:
         """How many of the instances each vertex rejects."""

@@ -1,9 +1,9 @@
 """What every kind of attribute has in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.literals import Literals
@@ -68,6 +68,15 @@ class Attribute(Domain):
     @cached_property
     def literals(self) -> Literals:
         return self.make_literals()
+
+    def copies(self, names: Iterable[str]) -> Iterator[Self]:
+        """The same domain under other names, far quicker than making each afresh."""
+        shared = vars(self) | {"any": self.any, "literals": self.literals}
+        for name in names:
+            other = object.__new__(type(self))
+            other.__dict__ = shared.copy()
+            other.name = name
+            yield other
 
     def constraints(self) -> Iterator[int]:
         yield self.any

@@ -26,7 +26,7 @@ class VertexLanguage(Language):
 
     @classmethod
     def of(cls, vertices: Iterable[Hashable], names: Iterable[str]) -> "VertexLanguage":
-        return cls(tuple(Value(name, ["0", "1"]) for name in names), vertices=tuple(vertices))
+        return cls(tuple(Value("", ["0", "1"]).copies(names)), vertices=tuple(vertices))
 
     @cached_property
     def _places(self) -> dict[Hashable, int]:

@@ -10,6 +10,9 @@ Bools = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 Words = NDArray[np.int64]
 
+#: With no more rows, the layout of a matrix makes no difference to the time.
+_FEW_ROWS = 32
+
 
 def span(low: int, high: int) -> int:
     """The set of low..high, both included."""
@@ -43,9 +46,20 @@ def words_for(size: int) -> int:
 def pack(flags: Bools) -> Words:
     """Each row of a Boolean matrix as words: column j is bit j % 64 of word j // 64."""
     rows, size = flags.shape
+    if rows > _FEW_ROWS and flags.strides[0] == 1:
+        return _packed_by_columns(flags.T.view(np.uint8))
     padded = np.zeros((rows, 64 * words_for(size)), np.bool_)
     padded[:, :size] = flags
     return np.packbits(padded, bitorder="little").view(np.int64).reshape(rows, words_for(size))
+
+
+def _packed_by_columns(columns: NDArray[np.uint8]) -> Words:
+    """Packing first leaves an eighth as much to transpose, which is the slow part."""
+    packed = np.zeros((8 * words_for(len(columns)), columns.shape[1]), np.uint8)
+    for bit in range(8):
+        part = columns[bit::8]
+        packed[: len(part)] |= part * np.uint8(1 << bit)
+    return np.ascontiguousarray(packed.T).view(np.int64)
 
 
 def unpack(words: Words, size: int) -> Bools:

@@ -10,13 +10,20 @@ from typing import Any, TypeVar
 Pointer = Any
 Helper = TypeVar("Helper", bound=Callable[..., Any])
 
-#: The helpers that the compiler has not been told about yet.
+#: The helpers and invariants that the compiler has not been told about yet.
 HELPERS: list[Callable[..., Any]] = []
+INVARIANTS: list[Callable[..., Any]] = []
 
 
 def helper(function: Helper) -> Helper:
     """Mark a function that kernels call. It is compiled into each of them."""
     HELPERS.append(function)
+    return function
+
+
+def invariant(function: Helper) -> Helper:
+    """Mark a function of assertions, in any Python. Compiled, a call of it does nothing."""
+    INVARIANTS.append(function)
     return function
 
 

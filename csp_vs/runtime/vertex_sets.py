@@ -6,7 +6,7 @@ one register. Past 4,096 vertices it lies on the heap.
 
 import numpy as np
 
-from csp_vs.runtime.bits import Words
+from csp_vs.runtime.bits import Words, elements
 
 VertexSet = int
 #: A tuple as long as a set has words, since the compiler sees a tuple's length, or their number.
@@ -81,6 +81,12 @@ def highest(vertices: VertexSet) -> int:
 
 def without_lowest(vertices: VertexSet) -> VertexSet:
     return vertices & vertices - 1
+
+
+def write_each(rows: SetRows, start: int, shared: VertexSet, others: VertexSet) -> None:
+    """A row for each of the others, with the shared vertices too. It may spoil a few more rows."""
+    for row, vertex in enumerate(elements(others), start):
+        rows[row] = shared | 1 << vertex
 
 
 def successors(vertices: VertexSet) -> VertexSet:

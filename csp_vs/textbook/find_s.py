@@ -16,10 +16,13 @@ def find_s(problem: Problem) -> Hypothesis:
     problem.require_conjunctive("Find-S")
     if not len(problem.positives):
         return problem.language.empty
-    constraints = {
-        at: attribute.closure(from_flags(present_points(problem.positives[:, at], attribute)))
-        for at, attribute in enumerate(problem.language)
-    }
+    positives, constraints = problem.positives, {}
+    ranges = zip(positives.min(axis=0).tolist(), positives.max(axis=0).tolist())
+    for at, (attribute, (least, most)) in enumerate(zip(problem.language, ranges)):
+        # In a wide table most columns have one value, and need no closer look.
+        is_one = least == most
+        seen = 1 << least if is_one else from_flags(present_points(positives[:, at], attribute))
+        constraints[at] = attribute.closure(seen)
     return Hypothesis(problem.language, constraints)
 
 

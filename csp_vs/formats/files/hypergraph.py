@@ -1,7 +1,6 @@
 """A hypergraph, one edge a line, with numbers or names for vertices, or in PACE's format."""
 
 import re
-from itertools import islice
 
 import numpy as np
 
@@ -18,8 +17,8 @@ from csp_vs.text.messages import counted
 
 ORDER = 40
 OPTIONS = frozenset({"encoding"})
-#: Lines enough to tell a hypergraph from a table.
-_SAMPLE_LINES = 50
+#: Lines enough to tell a hypergraph from a table. A few will do if they are this long in all.
+_SAMPLE_LINES, _FEW_LINES, _SAMPLE_CHARACTERS = 50, 3, 10_000
 _PACE_HEADER = re.compile(
     r"(?:\s|c(?![^\s]).*)*+p[ \t]+hs[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*$", re.M
 )
@@ -34,7 +33,7 @@ def recognises(source: Source, options: Options) -> bool:
         return True
     if source.suffix != ".dat":
         return False
-    if any(re.search(r"[,;|]", line) and line[0] != "{" for line in _sample(source)):
+    if any(sign in line for line in _sample(source) if line[0] != "{" for sign in ",;|"):
         return False
     if _could_be_labelled_too(source):
         raise InputError(
@@ -46,8 +45,14 @@ def recognises(source: Source, options: Options) -> bool:
 
 def _sample(source: Source) -> list[str]:
     """The first lines that hold more than a comment, without their comments."""
-    lines = (line.partition("#")[0].rstrip() for _, line in source.numbered_lines())
-    return list(islice(filter(None, lines), _SAMPLE_LINES))
+    sample: list[str] = []
+    for _, line in source.numbered_lines():
+        if content := line.partition("#")[0].rstrip():
+            sample.append(content)
+            is_long = len(sample) >= _FEW_LINES and sum(map(len, sample)) > _SAMPLE_CHARACTERS
+            if is_long or len(sample) == _SAMPLE_LINES:
+                break
+    return sample
 
 
 def resembles(source: Source) -> bool:
@@ -58,9 +63,9 @@ def resembles(source: Source) -> bool:
     rows = list(filter(None, map(words_of, lines)))
     if any(len(set(row[:-1])) < len(row) - 1 for row in rows):
         return False
-    last, others = {row[-1] for row in rows}, {word for row in rows for word in row[:-1]}
+    last, others = {row[-1] for row in rows}, set().union(*(row[:-1] for row in rows))
     is_ragged = len(set(map(len, rows))) > 1
-    are_numbers = [word.isdecimal() for word in last | others]
+    are_numbers = list(map(str.isdecimal, last | others))
     if all(are_numbers):
         has_repeat = any(row[-1] in row[:-1] for row in rows)
         return not last <= {"0", "1"} or (is_ragged and not has_repeat)

@@ -22,8 +22,8 @@ from csp_vs.runtime.vertex_sets import padded
 
 #: A block of results stays within the processor's cache.
 _BLOCK_WORDS = 1 << 17
-#: Rows for the words by which the last set may overrun its own, unpadded row.
-_SPARE_ROWS = 2
+#: Rows for `write_each` to spoil, and for the words by which a set may overrun its unpadded row.
+_SPARE_ROWS = 6
 
 
 class HittingSets:

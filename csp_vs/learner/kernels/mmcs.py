@@ -10,6 +10,8 @@ Invariant: every chosen vertex has a critical edge, and would keep one if any si
 were chosen too. So, unlike in the paper, no set is ever tested for minimality.
 """
 
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from csp_vs.learner.kernels.shape import (
@@ -35,13 +37,14 @@ from csp_vs.runtime.edge_lists import (
     length,
     shortest,
 )
-from csp_vs.runtime.instructions import helper
+from csp_vs.runtime.instructions import helper, invariant
 from csp_vs.runtime.vertex_sets import (
     SetRows,
     VertexSet,
     below,
     is_empty,
     lowest,
+    meets,
     only,
     set_rows,
     size,
@@ -57,6 +60,17 @@ class State(NamedTuple):
     #: By depth: the vertices in every unhit edge, and those that must be chosen together.
     in_all_unhit: SetRows
     forced: SetRows
+
+
+@invariant
+def _assert_invariant(tree: Tree, depth: int) -> None:
+    unhit, chosen, candidates = tree.first_list[depth], tree.chosen[depth], tree.candidates[depth]
+    assert not chosen & candidates
+    assert not any(edge & chosen for edge in tree.lists[unhit])
+    for number in range(unhit + 1, tree.first_list[depth + 1]):
+        critical = tree.lists[number]
+        assert critical and all((edge & chosen).bit_count() == 1 for edge in critical)
+        assert not reduce(and_, critical) & candidates
 
 
 @helper
@@ -77,6 +91,7 @@ def _begin(tree: Tree, given: tuple[ShapeArrays, Words, Words]) -> State:
 @helper
 def _visit(tree: Tree, state: State, depth: int, found: int) -> int:
     shape, unhit, nothing = state.shape, tree.first_list[depth], below(tree.width, 0)
+    _assert_invariant(tree, depth)
     tree.branches[depth] = state.forced[depth] = nothing
     if length(tree.lists, unhit) == 0:
         return report(state.output, found, tree.chosen[depth])
@@ -137,7 +152,7 @@ def _descend(tree: Tree, state: State, depth: int, vertex: int) -> bool:
     for source in range(unhit + 1, child):
         # An edge with no candidate is critical for good, so its list can go. Among long edges
         # that is too rare to be worth the look.
-        if shape.is_sparse and count_missing(lists, source, picked | candidates) > 0:
+        if shape.is_sparse and _has_missing(tree, source, picked | candidates):
             continue
         critical = keep_missing(lists, source, target, picked)
         if critical.length == 0:
@@ -149,6 +164,14 @@ def _descend(tree: Tree, state: State, depth: int, vertex: int) -> bool:
     tree.chosen[depth + 1], tree.candidates[depth + 1] = tree.chosen[depth] | picked, candidates
     tree.first_list[depth + 2], state.in_all_unhit[depth + 1] = target, rest.common
     return True
+
+
+@helper
+def _has_missing(tree: Tree, number: int, vertices: VertexSet) -> bool:
+    """The shortest edges come first, so the first often spares a pass over a long list."""
+    if not meets(edge_at(tree.lists, number, 0), vertices):
+        return True
+    return count_missing(tree.lists, number, vertices) > 0
 
 
 @helper

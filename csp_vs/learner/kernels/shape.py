@@ -22,6 +22,7 @@ from csp_vs.runtime.vertex_sets import (
     size,
     successors,
     without_lowest,
+    write_each,
 )
 
 #: A hypergraph is sparse if its edges have less than this share of the vertices, on average.
@@ -152,10 +153,6 @@ def report(output: Output, found: int, vertices: VertexSet) -> int:
 @helper
 def report_each(output: Output, found: int, chosen: VertexSet, last: VertexSet) -> int:
     """One set for each of the last vertices, together with those chosen."""
-    if not output.is_written:
-        return found + size(last)
-    while not is_empty(last):
-        rest = without_lowest(last)
-        output.rows[found] = chosen | last & ~rest
-        found, last = found + 1, rest
-    return found
+    if output.is_written:
+        write_each(output.rows, found, chosen, last)
+    return found + size(last)

@@ -10,10 +10,10 @@ from typing import Any
 import numba
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
-from csp_vs.runtime.instructions import HELPERS
-from csp_vs.runtime.lowering import counters, lists, sets, wide, words  # noqa: F401 (each registers its code)
+from csp_vs.runtime.instructions import HELPERS, INVARIANTS
+from csp_vs.runtime.lowering import counters, lists, output, sets, wide, words  # noqa: F401 (each registers its code)
 from csp_vs.runtime.lowering.cache import KernelCache, fingerprint
 from csp_vs.runtime.threads import aside
 
@@ -39,9 +39,15 @@ event.register("numba:compile", _CompileNotice())
 atexit.register(global_compiler_lock.acquire)
 
 
+def _nothing(*_: Any) -> Callable[..., None]:
+    return lambda *_: None
+
+
 def compile_kernel(function: Callable[..., Any]) -> Any:
     while HELPERS:
         register_jitable(**words.INLINED)(HELPERS.pop())
+    while INVARIANTS:
+        overload(INVARIANTS.pop(), jit_options=words.INLINED, strict=False)(_nothing)
     compiled = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # With no writable folder, each run compiles afresh.
         compiled._cache = KernelCache(function, fingerprint(function, _SOURCE))
