@@ -103,7 +103,7 @@ class StreamedBoundary(ABC):
 
     def _is_quick_to_count(self) -> bool:
         """Whether counting the members takes far less time than listing them."""
-        return self.graph.edges.shape[1] > _FEW_WORDS
+        return bits.words_for(len(self.graph)) > _FEW_WORDS
 
     def _gathered(
         self, graph: Hypergraph, blocks: Iterable[Packed], in_haste: bool = False
