@@ -1,5 +1,7 @@
 """`verify --max-literals`: the part of G up to a size, against brute force."""
 
+from dataclasses import replace
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -7,9 +9,11 @@ from conftest import ENJOYSPORT
 from reference import KINDS, random_case, tolerant_case
 
 import csp_vs
+from csp_vs.checker.partition import LEAF, split
 from csp_vs.checker.tolerant_inspection import inspect
 from csp_vs.formats.claims import read_claim
 from csp_vs.prover import enumeration, proof
+from csp_vs.prover.strategies import splitter
 
 PATH = [[1, 2], [2, 3]]
 
@@ -55,6 +59,24 @@ def test_the_proof_alone_notices_each_dropped_member(part_size):
             assert fault.hypothesis == problem.language.hypothesis(G[at]), (case, cap)
 
 
+def test_a_wide_part_is_split_until_the_cap_allows_one_more_literal(hypergraph):
+    random = Random(4)
+    edges = [set(random.sample(range(1, 81), 40)) for _ in range(16)]
+    pairs = [{a, b} for a, b in combinations(range(1, 81), 2) if all({a, b} & e for e in edges)]
+    problem = csp_vs.read(hypergraph(edges))
+
+    def inspected(sets):
+        return inspect(problem, replace(read_claim(sets, problem), max_literals=2))
+
+    goal = inspected(pairs).goals()[-1]
+    steps = split(goal.whole, splitter(goal.encoding, 1000))
+    assert [len(part.cube.present) for step, part in steps if step == LEAF] == [1] * 40 + [0]
+    assert proof.prove(inspected(pairs), "minisat22") == [] and len(pairs) > 10
+    for gone in pairs[::3]:
+        (fault,) = proof.prove(inspected([pair for pair in pairs if pair != gone]), "minisat22")
+        assert set(map(int, fault.hypothesis.to_json())) == gone
+
+
 def test_check_gives_the_scope_of_the_proof(tmp_path, monkeypatch):
     monkeypatch.setattr(enumeration, "MAX_MEMBERS", -1)
     for number, (case, cap, claim) in enumerate(cases(3, 12)):
@@ -70,7 +92,8 @@ def test_with_no_positive_row_an_empty_slice_is_not_an_empty_G():
     rows = [[0, 0, "no"], [0, 1, "no"], [1, 0, "no"], [1, 1, "no"]]
     some, every = (csp_vs.read(rows[:count], schema=schema) for count in (3, 4))
     assert csp_vs.verify(some, nothing, max_literals=1)
-    assert not csp_vs.verify(some, nothing | {"G": [None]}, max_literals=1)
+    (fault,) = csp_vs.verify(some, nothing | {"G": [None]}, max_literals=1).faults
+    assert (fault.kind, fault.witness.to_json()) == ("not_maximal", {"a": "1", "b": "1"})
     assert csp_vs.verify(every, nothing, max_literals=1).faults[0].hypothesis.is_empty
     assert csp_vs.verify(every, max_literals=1)
 

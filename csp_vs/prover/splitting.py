@@ -12,6 +12,8 @@ from csp_vs.runtime import bits
 SMALL_PART = 1000
 #: The rarest literal need only be found roughly, so it is sought among about this many members.
 _SAMPLE = 512
+#: From this many literals in a row, a part for each is quicker than one formula that counts them.
+_LONG_ROW = 32
 
 
 class Splitter:
@@ -67,3 +69,18 @@ class ShortestRowSplitter(Splitter):
         counts = bits.unpack(sample, matrix.literal_count)[:, options].sum(axis=0)
         plan: list[int] = options[np.argsort(-counts, kind="stable")].tolist()
         return plan
+
+
+class LastPairSplitter(ShortestRowSplitter):
+    """Also splits a wide part in which the cap allows two more literals, however few its members.
+
+    The solver would try the pairs one by one, each through a counter. With only one more literal
+    allowed, the formula needs no counter.
+    """
+
+    def __call__(self, part: Part) -> int:
+        is_last_pair = self._encoding.max_literals == len(part.cube.present) + 2
+        if is_last_pair and part.cube not in self._planned:
+            plan = [] if self._encoding.matrix.shares_attributes else self._plan(part)
+            self._planned[part.cube] = plan, len(plan) >= _LONG_ROW
+        return super().__call__(part)

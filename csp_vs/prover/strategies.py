@@ -14,7 +14,7 @@ from csp_vs.checker.tolerant_formula import MissingFromBoundary, MissingFromTole
 from csp_vs.checker.tolerant_inspection import AnyInspection, TolerantInspection
 from csp_vs.model.cnf import Cnf
 from csp_vs.oracle.encoding import Term
-from csp_vs.prover.splitting import ShortestRowSplitter, Splitter
+from csp_vs.prover.splitting import LastPairSplitter, ShortestRowSplitter, Splitter
 from csp_vs.prover.tolerant_splitting import TolerantSplitter
 from csp_vs.prover.tolerant_witnesses import boundary_member_from
 from csp_vs.prover.witnesses import missing_above
@@ -58,6 +58,11 @@ def _tighter_than_S(encoding: NotAboveS, model: Model, inspection: Inspection) -
 
 
 @splitter.register
+def _down_to_the_last_literal(encoding: MissingFromG, size: int) -> Splitter:
+    return LastPairSplitter(encoding, size)
+
+
+@job_splitter.register
 def _by_shortest_row(encoding: MissingFromG, size: int) -> Splitter:
     return ShortestRowSplitter(encoding, size)
 
@@ -68,7 +73,12 @@ def _missing_from_G(encoding: MissingFromG, model: Model, inspection: Inspection
     variables = sat_literals(residue_within(matrix, model.part, encoding.max_literals))
     literals = [x for x, variable in enumerate(variables.tolist()) if variable in model.true]
     within_factor = matrix.hypothesis(problem.language, literals)
-    return missing_above(problem, inspection.claim.member({encoding.factor: within_factor}))
+    claim = inspection.claim
+    fault = missing_above(problem, claim.member({encoding.factor: within_factor}))
+    if claim.empties and claim.max_literals is not None:
+        # The member may be too long for the claim to owe it, but it is more general than ∅.
+        return Fault("not_maximal", "G", problem.language.empty, witness=fault.hypothesis)
+    return fault
 
 
 @splitter.register
