@@ -72,6 +72,13 @@ def test_half_of_two_to_the_hundred(no_solver, hypergraph):
     assert all(fault.kind == "missing" and 142 in fault.vertices for fault in verdict.faults)
 
 
+def test_a_product_with_an_entry_that_covers_no_positive_is_counted(no_solver, hypergraph):
+    problem = csp_vs.read(hypergraph(pairs(100)))
+    claim = factored(problem, [[[a], [b]] for a, b in pairs(100)])
+    claim["G_factors"][70][1] = {"142": 0}
+    assert csp_vs.verify(problem, claim).to_json()["G_missing"] == str(2**99)
+
+
 def test_past_what_is_worth_listing_the_count_is_a_bound(no_solver, hypergraph, monkeypatch):
     monkeypatch.setattr(shortfall, "_SPARE_WORDS", 10)
     problem = csp_vs.read(hypergraph([[vertex, vertex + 1] for vertex in range(1, 30)]))

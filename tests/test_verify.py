@@ -194,6 +194,22 @@ def test_every_wrong_product_is_refuted_with_a_member(hypergraph):
         assert all(fault.hypothesis is not None for fault in verdict.faults)
 
 
+def test_factors_may_not_share_a_bound_that_no_member_of_G_has(tmp_path):
+    """Their product is G, though the second factor is wrong by itself."""
+    rows = [{"x": x, "label": x > 1} for x in (1, 2, 3)]
+    problem = csp_vs.read(rows, schema={"x": {"kind": "interval", "values": [0, 1, 2, 3]}})
+    claim = {"S": [{"x": {"ge": 2}}], "G_factors": [[{"x": {"ge": 2}}], [{"x": {"ge": 1}}]]}
+    with pytest.raises(csp_vs.InputError, match="may not share a literal"):
+        csp_vs.verify(problem, claim, certificate=tmp_path / "proof")
+
+
+def test_a_member_that_is_wrong_in_two_factors_is_one_fault(hypergraph):
+    problem = csp_vs.read(hypergraph([[1, 2], [3, 4], [1, 3]]))
+    claim = factored() | {"G_factors": [[{"1": "0"}], [{"3": "0"}]]}
+    kinds = [fault.kind for fault in csp_vs.verify(problem, claim).faults]
+    assert kinds == ["inconsistent", "missing", "missing", "missing"]
+
+
 def side_by_side(random, kind):
     """Two problems on separate attributes. Each one's negatives borrow the other's positive."""
     halves = []

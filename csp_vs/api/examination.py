@@ -78,7 +78,7 @@ class Examination:
         if NOT_A_PRODUCT in faults and claim.G_size <= enumeration.MAX_MEMBERS:
             # Listed in full, a small product gives up a member that is wrong or missing.
             in_full = replace(claim, factors=Claim.of(claim.language, [], claimed_G(claim)).factors)
-            verdict = Examination(self.source, self.solver).verdict(problem, in_full)
+            verdict = self.verdict(problem, in_full)
             return verdict.method, list(verdict.faults)
         if NOT_A_PRODUCT in faults and missing:
             faults.remove(NOT_A_PRODUCT)

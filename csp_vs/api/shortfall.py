@@ -46,8 +46,6 @@ def _compare(
     most = sum(map(len, lists)) + MOST_FAULTS + 1
     parts = learned.leading_factors(most)
     true, claimed = _product(inspection, parts), _product(inspection, lists)
-    if true is None or claimed is None:
-        return
     witnesses = list(islice(_witnesses(inspection, name, true, claimed), MOST_FAULTS))
     if not witnesses:
         return
@@ -59,7 +57,7 @@ def _compare(
     if not is_whole:
         parts = learned.leading_factors(further)
         is_whole = all(len(part) < further for part in parts)
-        true = _product(inspection, parts) or true
+        true = _product(inspection, parts)
     shared = true.shared_with(claimed, further)
     if shared is None and inspection.passed and is_whole:
         shared = claimed.size
@@ -68,13 +66,11 @@ def _compare(
         found.counts[-1] = Lacking(name, count, is_whole and shared is not None)
 
 
-def _product(inspection: AnyInspection, lists: list[Packed]) -> Product | None:
-    """None if a factor has a constraint that no member has, since another may tighten it."""
+def _product(inspection: AnyInspection, lists: list[Packed]) -> Product:
+    """Without the entries that have a constraint which no true member has."""
     factors = []
     for listed in lists:
         sets, is_foreign = inspection.literals.sets_of(listed)
-        if is_foreign.any() and len(lists) > 1:
-            return None
         factors.append(Family(sets[~is_foreign] if is_foreign.any() else sets))
     return Product(factors)
 

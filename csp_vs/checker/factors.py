@@ -1,10 +1,12 @@
 """A claimed G as factors, each to be judged against its own rows. Usually there is one."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from csp_vs.checker.matrix import RejectionMatrix
+from csp_vs.checker.meaning import literals_of
 from csp_vs.checker.members import flawed
 from csp_vs.errors import InputError
 from csp_vs.model.claim import Claim
@@ -33,6 +35,9 @@ def factors_of(matrix: RejectionMatrix, claim: Claim, has_positives: bool) -> li
         ((members, is_foreign),) = converted
         factors = [Factor(matrix, everything, members, is_foreign | flawed(matrix, members))]
     else:
+        # One factor could tighten a constraint of another, which the matrix has no literal for.
+        if any(is_foreign.any() for _, is_foreign in converted) and _share_a_literal(claim):
+            raise _not_separate()
         factors = _separated(matrix, converted)
     if not has_positives:
         # Literals can then conflict, and a member that accepts nothing would pass for consistent.
@@ -41,11 +46,27 @@ def factors_of(matrix: RejectionMatrix, claim: Claim, has_positives: bool) -> li
     return factors
 
 
+def _not_separate() -> InputError:
+    return InputError("factors of G need a positive row, and may not share a literal")
+
+
+def _share_a_literal(claim: Claim) -> bool:
+    """Any literal of the language, whether or not the matrix has it."""
+    owners: dict[tuple[int, int], int] = {}
+    for number, listed in enumerate(timed(claim.factors)):
+        used = bits.unpack(np.bitwise_or.reduce(listed.words)[None], len(listed.atoms))[0]
+        for at, constraint in compress(listed.atoms, used):
+            for index in literals_of(claim.language[at]).containing(constraint).tolist():
+                if owners.setdefault((at, index), number) != number:
+                    return True
+    return False
+
+
 def _separated(matrix: RejectionMatrix, converted: list[tuple[Words, Bools]]) -> list[Factor]:
     roots = np.flatnonzero(matrix.parent < 0)
     scopes = [_chains_used(matrix, roots, members) for members, _ in timed(converted)]
     if len(matrix.ranges) or (np.bincount(np.concatenate(scopes)) > 1).any():
-        raise InputError("factors of G need a positive row, and may not share a literal")
+        raise _not_separate()
     factors = []
     for (sets, is_foreign), literals, rows in zip(converted, scopes, _own_rows(matrix, scopes)):
         own, members = matrix.within(literals, rows), bits.select_columns(sets, literals)

@@ -27,10 +27,13 @@ def faults_of(inspection: Inspection) -> list[Fault]:
 
 
 def _member_faults(inspection: Inspection) -> Iterator[Fault]:
-    lacks_witness = False
+    lacks_witness, found = False, list[Fault]()
     for flaw in inspection.flaws():
         if fault := _fault(inspection, flaw):
-            yield with_line(fault, inspection.claim, flaw.place)
+            # One member of a product can stand for a flaw in each of its factors.
+            if len(inspection.claim.factors) == 1 or fault not in found:
+                found.append(fault)
+                yield with_line(fault, inspection.claim, flaw.place)
         elif flaw.kind == "wrong":
             lacks_witness = True
     if lacks_witness:
