@@ -204,6 +204,12 @@ def test_no_change_to_a_table_or_a_clause_keeps_a_shape_and_loses_the_meaning():
     assert refused > 100
 
 
+def test_literals_may_not_make_a_constraint_that_the_clauses_forbid():
+    literals, cnf = described(attribute_from_schema("a", {"kind": "set", "values": [0, 1, 2]}))
+    cnf.add(-1, -2, 3)
+    assert "which its clauses forbid" in meaning._disagreement(literals, cnf)
+
+
 def test_a_long_attribute_of_another_kind():
     kind = runpy.run_path(ROOT / "examples" / "threshold_kind.py")["AtLeast"]
     assert len(meaning.literals_of(kind("grade", list(range(60))))) == 59

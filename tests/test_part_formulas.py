@@ -93,6 +93,12 @@ def test_the_fast_formula_has_a_model_exactly_when_the_plain_one_has(kinds, both
     assert 10 < sum(answers) < len(answers) - 10
 
 
+def test_splitting_twice_on_a_literal_uses_up_no_more_of_the_cap(hypergraph):
+    (goal,) = G_goals(csp_vs.read(hypergraph([[1], [2], [3]])))
+    unclaimed = Part(Cube(present=(0, 0)), goal.whole.members[:0])
+    assert has_model(fast_formula.unclaimed_in(goal.encoding.matrix, unclaimed, cap=3))
+
+
 @pytest.mark.parametrize("size", [5, 64, 65, 200])
 def test_halves_keep_each_member_once_and_in_order(size, both_ways):
     flags = np.random.default_rng(size).random((40, size)) < 0.5
@@ -115,6 +121,13 @@ def test_flawed_members_are_those_that_are_no_minimal_hitting_set(rows, both_way
     members = bits.from_masks([sum(1 << x for x in chosen) for chosen in sets], 8)
     assert (~flawed(matrix, members)).tolist() == minimal and any(minimal)
     assert repeats(members) == [] and repeats(members[[3, 5, 3, 6, 5]]) == [2, 4]
+
+
+def test_a_member_is_flawed_if_a_looser_literal_of_its_chain_would_do(both_ways):
+    """Literal 1 is tighter than 0. The one row that tells them apart is also rejected by 2."""
+    rows, none = bits.from_masks([0b011, 0b110, 0b100], 3), np.zeros((0, 4), np.int64)
+    matrix = RejectionMatrix(*np.array([[0, 0, 1], [0, 1, 0], [-1, 0, -1]]), rows, none)
+    assert flawed(matrix, bits.from_masks([0b111, 0b101], 3)).tolist() == [True, False]
 
 
 @pytest.mark.parametrize("name", SOLVERS)

@@ -43,7 +43,8 @@ _MOST_LEFT = 0.5
 
 
 def residue_within(matrix: RejectionMatrix, part: Part, cap: int | None) -> Residue:
-    only_one_more = cap == len(part.cube.present) + 1 and not matrix.shares_attributes
+    # The splits are not trusted, so a cube may name a literal twice.
+    only_one_more = cap == len(set(part.cube.present)) + 1 and not matrix.shares_attributes
     return residue_of(matrix, part, only_one_more)
 
 
