@@ -43,7 +43,7 @@ def _without_constant_columns(inspection: AnyInspection, solver: str) -> list[Fa
     is_listed = "G" in claim.boundaries and 0 < claim.G_size <= enumeration.MAX_MEMBERS
     if not (is_listed and 0 < len(claim.S) <= enumeration.MAX_MEMBERS and problem.labels.any()):
         return []
-    kept = np.flatnonzero((problem.points != problem.points[0]).any(axis=0)).tolist()
+    kept = np.flatnonzero(problem.points.min(axis=0) != problem.points.max(axis=0)).tolist()
     if len(kept) in (0, len(problem.language)):
         return []
     language = Language(tuple(problem.language[at] for at in kept), problem.language.spelling)
