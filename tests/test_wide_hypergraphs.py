@@ -1,13 +1,13 @@
 """Many edges that share no vertex, and a G that is too large to hold."""
 
-from itertools import islice, product
+from itertools import combinations, islice, product
 from random import Random
 
 import pytest
 from test_hitting_sets import brute_force, matching
 
 import csp_vs
-from csp_vs.learner import boundary, lone_edges
+from csp_vs.learner import boundary, lone_edges, lower_bound
 from csp_vs.learner.kernels.search import Search
 from csp_vs.runtime import limits
 
@@ -53,3 +53,27 @@ def test_a_member_of_many_literals_on_one_attribute(cli, write):
     assert [sorted(member["a"]["not"]) for member in data["G"]] == [
         sorted(f"v{n}" for n in range(301))
     ]
+
+
+def test_the_lower_bound_never_passes_the_size_of_G(monkeypatch):
+    monkeypatch.setattr(lower_bound, "_VERTICES", 6)
+    monkeypatch.setattr(lower_bound, "_WIDER", 0)
+    random, nearly_reached = Random(1), 0
+    subsets = [set(s) for size in range(10) for s in combinations(range(9), size)]
+    for _ in range(60):
+        edges = [random.sample(range(9), random.randint(1, 7)) for _ in range(random.randint(1, 7))]
+        hitting = {frozenset(s) for s in subsets if all(s.intersection(e) for e in edges)}
+        size = sum(all(s - {vertex} not in hitting for vertex in s) for s in hitting)
+        graph = csp_vs.learn(csp_vs.hitting_sets(edges).problem).G.graph
+        assert not lower_bound.surely_exceeds(graph, size), edges
+        nearly_reached += lower_bound.surely_exceeds(graph, size // 2)
+    assert nearly_reached > 10
+
+
+@pytest.mark.parametrize("way", ["packed", "factors"])
+def test_a_wide_G_past_the_limit_is_refused_before_any_member_is_listed(way, monkeypatch):
+    monkeypatch.setattr(limits, "LISTED_MEMBERS", 100)
+    G = csp_vs.learn(csp_vs.hitting_sets([n, n + 1] for n in range(1100)).problem).G
+    monkeypatch.delattr(type(G), "_blocks")
+    with pytest.raises(csp_vs.TooLarge, match="100"):
+        getattr(G, way)()

@@ -108,8 +108,7 @@ class StreamedBoundary(ABC):
     def _gathered(
         self, graph: Hypergraph, blocks: Iterable[Packed], in_haste: bool = False
     ) -> Packed:
-        width = graph.edges.shape[1]
-        most = min(limits.LISTED_MEMBERS, _ARRAY_BYTES // (8 * width))
+        width, most = graph.edges.shape[1], most_held(graph)
         words, size = np.empty((0, width), np.int64), 0
         uncounted = _UNCOUNTED_BYTES // (8 * width)
         for block in blocks:
@@ -192,6 +191,11 @@ class CappedBoundary(StreamedBoundary):
         blocks = self._with_cap(None).blocks()
         long = (block.select(bits.sizes(block.words) > cap) for block in blocks)
         return any(len(member.constraints) > cap for block in long for member in block)
+
+
+def most_held(graph: Hypergraph) -> int:
+    """The limit on members in one array, which is lower where they are wide."""
+    return min(limits.LISTED_MEMBERS, _ARRAY_BYTES // (8 * graph.edges.shape[1]))
 
 
 def checked_cap(given: object) -> int | None:

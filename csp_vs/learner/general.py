@@ -6,15 +6,16 @@ from math import prod
 
 import numpy as np
 
-from csp_vs.learner.boundary import CappedBoundary, sum_up_to
+from csp_vs.learner.boundary import CappedBoundary, most_held, sum_up_to
 from csp_vs.learner.breakdown import Factor, has_one_vertex_per_attribute
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.jobs import HittingSets
 from csp_vs.learner.lone_edges import lone_edges
+from csp_vs.learner.lower_bound import surely_exceeds
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
-from csp_vs.runtime import bits
+from csp_vs.runtime import bits, limits
 from csp_vs.runtime.bits import Ints, Words
 
 
@@ -102,3 +103,16 @@ class GeneralBoundary(CappedBoundary):
 
     def _is_quick_to_count(self) -> bool:
         return len(self.parts()) > 1 or super()._is_quick_to_count()
+
+    def _refuse_if_surely_too_many(self, graph: Hypergraph) -> None:
+        if self._is_all_hitting_sets() and surely_exceeds(graph, most_held(graph)):
+            raise limits.too_many("members of G to hold", most_held(graph))
+
+    def factors(self) -> list[Packed]:
+        for part in self.parts():
+            self._refuse_if_surely_too_many(part)
+        return super().factors()
+
+    def packed(self, in_haste: bool = True) -> Packed:
+        self._refuse_if_surely_too_many(self.graph)
+        return super().packed(in_haste)
