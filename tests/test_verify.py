@@ -136,7 +136,9 @@ def test_workers_prove_and_refute(wide, most_for_threads, monkeypatch):
 
 def test_a_faulty_learner_is_caught(wide, monkeypatch):
     honest = GeneralBoundary.packed
-    monkeypatch.setattr(GeneralBoundary, "packed", lambda G: honest(G).select(slice(1, None)))
+    monkeypatch.setattr(
+        GeneralBoundary, "packed", lambda G, **how: honest(G, **how).select(slice(1, None))
+    )
     assert csp_vs.verify(wide).faults[0].kind == "missing"
 
 
