@@ -1,5 +1,6 @@
 """Measurements that need more than one call: `python probes.py NAME FILE`."""
 
+import json
 import os
 import subprocess
 import sys
@@ -27,6 +28,25 @@ def read_and_predict(path):
     return read_instances(path, then_predict=True)
 
 
+def _timed_command(*words):
+    """The size of G that a whole process of ours reports, and its time."""
+    started = time.perf_counter()
+    output = subprocess.check_output([sys.executable, "-m", "csp_vs", *words, "--json"])
+    return json.loads(output)["G_size"], time.perf_counter() - started
+
+
+def prove(path):
+    """Without writing a certificate, which is the harder time for `check` to match."""
+    return _timed_command("verify", path)
+
+
+def check(path):
+    with tempfile.TemporaryDirectory() as folder:
+        certificate = os.path.join(folder, "proof.zip")
+        _timed_command("verify", path, "--certificate", certificate)
+        return _timed_command("check", certificate)
+
+
 def first_run(path):
     """The whole process of `count --of G`, with an empty cache of compiled kernels."""
     with tempfile.TemporaryDirectory() as cache:
@@ -38,6 +58,6 @@ def first_run(path):
 
 
 if __name__ == "__main__":
-    probes = {probe.__name__: probe for probe in (read_instances, read_and_predict, first_run)}
-    answer, seconds = probes[sys.argv[1]](sys.argv[2])
+    probes = (read_instances, read_and_predict, prove, check, first_run)
+    answer, seconds = {probe.__name__: probe for probe in probes}[sys.argv[1]](sys.argv[2])
     print(f"answer {answer}\nseconds {seconds}")

@@ -154,3 +154,21 @@ def test_a_proof_survives_the_death_of_a_dask_worker(cluster, write, monkeypatch
         "2",
         "2",
     ]
+
+
+def test_the_fastest_of_several_programs_counts(cli, write, tmp_path):
+    suite = write(
+        """
+        contestants = ["best"]
+        problems = [{ generator = "haussler", pairs = 2 }]
+        [programs.best]
+        command = ["{mode}", "{hypergraph}"]
+        seconds = 'took (.+)'
+        modes.slow = ["{python}", "-c", "print(4, 'took 0.9')"]
+        modes.quick = ["{python}", "-c", "print(4, 'took {time}')"]
+        modes.broken = ["{python}", "-c", "1 / 0"]
+        """,
+        "suite.toml",
+    )
+    ran = cli("bench", suite, "--out", tmp_path / "out", "--set", "time=0.25")
+    assert "250 ms" in ran.out and "[quick]" in (tmp_path / "out/report.html").read_text()

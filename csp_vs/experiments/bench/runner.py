@@ -96,16 +96,16 @@ def _runnable(group: Group, timeout: float | None) -> Group:
         return not missing
 
     problems = [c for c in group.problems if is_set(c.name, [c.parameters.get("file", "")])]
-    contestants = [c for c in group.contestants if is_set(c.name, c.command)]
+    contestants = [c for c in group.contestants if is_set(c.name, c.words)]
     return replace(
         group, problems=problems, contestants=contestants, seconds=timeout or group.seconds
     )
 
 
 def _heading(group: Group, case: Case, contestant: Contestant) -> Record:
-    program = contestant.command[0] if contestant.command else "{python}"
-    if program != "{python}" and not shutil.which(program):
-        _log.warning(f"{mention(program)} is not a program on this machine")
+    for program in {command[0] for command in contestant.commands().values() if command}:
+        if program != "{python}" and not shutil.which(program):
+            _log.warning(f"{mention(program)} is not a program on this machine")
     parameters = {k: v for k, v in case.parameters.items() if k not in ("file", "schema")}
     closed_form = case.content.G_size if group.job != "count" else None
     heading = {
@@ -134,7 +134,7 @@ def _task(heading: Record, group: Group, case: Case, contestant: Contestant) -> 
     if case.content.options.get("format") == "hypergraph":
         suffix = ".dat"
     files = {"file": (f"problem{suffix}", case.content.data)}
-    files |= dict(_conversions(case, *files["file"], " ".join(contestant.command)))
+    files |= dict(_conversions(case, *files["file"], " ".join(contestant.words)))
     return Task(heading, contestant, files, case.content.options, group.repeats)
 
 

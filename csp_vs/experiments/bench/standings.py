@@ -122,9 +122,9 @@ class Standings:
             for name in self.contestants:
                 time, ratio = self.seconds(problem, name), self.ratio(problem, name)
                 gain = f" ({_times(ratio)})" if ratio and name not in self.baseline else ""
-                cells.append(
-                    self.records[problem, name]["status"] if time is None else duration(time) + gain
-                )
+                record = self.records[problem, name]
+                mode = f" [{record['mode']}]" if record.get("mode") else ""
+                cells.append(record["status"] if time is None else duration(time) + gain + mode)
             if len(answer) > _MOST_DIGITS:
                 answer = f"{len(answer)} digits"
             rows.append([problem, answer, *cells])

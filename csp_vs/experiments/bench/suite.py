@@ -41,10 +41,26 @@ class Contestant:
     cores: int | None = None
     #: Or a program. It is run once in each mode, and its best time counts.
     command: list[str] = field(default_factory=list)
-    modes: list[str] = field(default_factory=lambda: [""])
+    #: Each mode's name, and the words that `{mode}` stands for.
+    modes: dict[str, list[str]] = field(default_factory=lambda: {"": [""]})
     #: Patterns whose first group finds its answer, and the time that it measured itself.
     answer: str = r"(\d+)"
     seconds: str = ""
+
+    def commands(self) -> dict[str, list[str]]:
+        """The command in each mode."""
+
+        def expanded(word: str, mode: list[str]) -> list[str]:
+            return mode if word == "{mode}" else [filled(word, {"mode": " ".join(mode)})]
+
+        return {
+            name: [new for word in self.command for new in expanded(word, mode)]
+            for name, mode in self.modes.items()
+        }
+
+    @property
+    def words(self) -> list[str]:
+        return [word for command in self.commands().values() for word in command]
 
 
 @dataclass(frozen=True)
@@ -135,6 +151,8 @@ def _contestant(name: str, programs: dict[str, Any], values: dict[str, str]) -> 
     if not isinstance(entry.get("command", []), list):
         raise InputError(f"the command of {mention(name)} must be a list of words")
     entry["command"] = [filled(word, values) for word in entry.get("command", [])]
+    if "modes" in entry:
+        entry["modes"] = _modes(name, entry["modes"], values)
     contestant = Contestant(name, **entry)
     if contestant.answer and not re.compile(contestant.answer).groups:
         raise InputError(f"the answer pattern of {mention(name)} needs a group in parentheses")
@@ -144,6 +162,13 @@ def _contestant(name: str, programs: dict[str, Any], values: dict[str, str]) -> 
     elif not contestant.command and how not in (LIBRARY, *representations.names()):
         raise InputError(f"unknown contestant {mention(name)}: define it under [programs]")
     return contestant
+
+
+def _modes(name: str, given: Any, values: dict[str, str]) -> dict[str, list[str]]:
+    modes = {word: [word] for word in given} if isinstance(given, list) else given
+    if not modes or not all(isinstance(words, list) for words in modes.values()):
+        raise InputError(f"the modes of {mention(name)} must be words, or named lists of words")
+    return {mode: [filled(word, values) for word in words] for mode, words in modes.items()}
 
 
 def _cases(entry: Any, values: dict[str, str], folder: Path) -> Iterator[Case]:

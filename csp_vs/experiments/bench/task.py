@@ -86,8 +86,8 @@ def _best_of_ours(task: Task, file: str, limits: Limits) -> Record:
 
 def _best_of_program(task: Task, values: dict[str, str], limits: Limits) -> Record:
     results: list[Record] = []
-    for mode in task.contestant.modes:
-        words = [filled(word, values | {"mode": mode}) for word in task.contestant.command]
+    for mode, command in task.contestant.commands().items():
+        words = [filled(word, values) for word in command]
         for _ in range(task.repeats):
             Path(values["out"]).unlink(missing_ok=True)
             outcome = run_program(words, limits)
