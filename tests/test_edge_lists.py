@@ -44,7 +44,7 @@ def every_operation(width, edges, slots, bounds, given_rows, vertex, most, out_r
     out[4], out[5] = in_at_most(lists, 0, most, ~below(width, 0) & given[2]), successors(first)
     out[6], out[7] = below(width, vertex), only(width, vertex)
     if length(lists, 0):
-        out[8] = shortest(lists, 0, second)
+        out[8] = shortest(lists, 0, second, max(1, most))
     ends = 0, 0
     if not is_empty(first):
         out[9], ends = without_lowest(first), (lowest(first), highest(first))
@@ -73,7 +73,7 @@ def test_operations(vertices, compiled):
     def rows(masks):
         return padded(bits.from_masks(masks, vertices))
 
-    for count in [*range(18), 255, 256, 300, 1100] if vertices < 200 else range(18):
+    for count in [*range(18), 255, 256, 300] if vertices < 200 else range(18):
         for picked in (0, 1 << vertices - 1, some(1), some(2), some(5)):
             edges = rows([some(random.randrange(vertices)) for _ in range(count)])
             given = rows(

@@ -16,7 +16,7 @@ from reference import minimal_hitting_sets, same
 import csp_vs
 from csp_vs.experiments import generators
 from csp_vs.learner import counting, redundant_rows
-from csp_vs.learner.kernels import search
+from csp_vs.learner.kernels import mmcs, search
 from csp_vs.learner.kernels.jobs import Tally
 from csp_vs.runtime import kernel
 
@@ -76,6 +76,16 @@ def test_sparse_problems_with_many_forced_vertices(hypergraph, both_ways, monkey
     random = Random(1)
     for _ in range(40):
         edges = [random.sample(range(1, 15), random.choice([2, 2, 3])) for _ in range(40)]
+        found = vertex_sets(csp_vs.learn(csp_vs.read(hypergraph(edges))).G)
+        assert sorted(map(sorted, found)) == sorted(map(sorted, minimal_hitting_sets(edges)))
+
+
+def test_any_edge_will_do_to_branch_on(hypergraph, monkeypatch):
+    monkeypatch.setattr(kernel, "ALLOWANCE", float("inf"))
+    monkeypatch.setattr(mmcs, "_LEADING_EDGES", 2)
+    random = Random(2)
+    for _ in range(20):
+        edges = [random.sample(range(1, 13), random.choice([2, 2, 3])) for _ in range(35)]
         found = vertex_sets(csp_vs.learn(csp_vs.read(hypergraph(edges))).G)
         assert sorted(map(sorted, found)) == sorted(map(sorted, minimal_hitting_sets(edges)))
 

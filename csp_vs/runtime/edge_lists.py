@@ -15,9 +15,6 @@ from csp_vs.runtime.vertex_sets import VertexSet, Width
 EdgeLists = dict[int, list[VertexSet]]
 #: Edges of up to this many words are copied into the lists. Longer ones are listed by number.
 WORDS_IN_A_SLOT = 2
-#: Any edge will do to branch on, and the lists start with those that were shortest at the root.
-#: So the search for a short one stops after this many.
-LEADING_EDGES = 1024
 
 
 class Kept(NamedTuple):
@@ -59,9 +56,9 @@ def count_missing(lists: EdgeLists, number: int, vertices: VertexSet) -> int:
     return sum(not edge & vertices for edge in lists[number])
 
 
-def shortest(lists: EdgeLists, number: int, within: VertexSet) -> VertexSet:
-    """Of each leading edge take the vertices within a set, and give the first of the smallest."""
-    return min((edge & within for edge in lists[number][:LEADING_EDGES]), key=int.bit_count)
+def shortest(lists: EdgeLists, number: int, within: VertexSet, first: int) -> VertexSet:
+    """Of the first so many edges take the vertices within a set, and give the first smallest."""
+    return min((edge & within for edge in lists[number][:first]), key=int.bit_count)
 
 
 def in_at_most(lists: EdgeLists, number: int, most: int, among: VertexSet) -> VertexSet:

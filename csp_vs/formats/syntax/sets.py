@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence, Sized
+from itertools import count
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from csp_vs.text.messages import mention
 _SPACES = bytes.maketrans(b",\t", b"  ")
 #: Any number of this many digits fits in 64 bits.
 _LONGEST_NUMBER = 18
+#: Numbers are read from this many bytes at a time, so that the arrays stay in the cache.
+_BLOCK = 1 << 16
 _NOT_A_NUMBER = re.compile(
     rf"(?<![^ ,\t\n])(?![0-9]{{1,{_LONGEST_NUMBER}}}(?![^ ,\t\n]))[^ ,\t\n]+"
 )
@@ -41,24 +44,44 @@ def parse_sets(text: str) -> tuple[Ints, Ints, int]:
 
 
 def _numbers(text: str) -> tuple[Ints, Ints]:
-    """The numbers, and how many each line has. All are read at once, a digit at a time."""
-    raw = text.encode(errors="replace").translate(_SPACES)
-    codes = np.frombuffer(b" " + raw + b"\n", np.uint8)
-    is_digit = codes >= ord("0")
-    starts = np.flatnonzero(is_digit[1:] > is_digit[:-1]) + 1
-    lengths = np.flatnonzero(is_digit[1:] < is_digit[:-1]) + 1 - starts
-    if raw.translate(None, b"0123456789 \n") or lengths.max(initial=0) > _LONGEST_NUMBER:
-        fault = _NOT_A_NUMBER.search(text)
-        assert fault is not None
-        line = text.count("\n", 0, fault.start()) + 1
-        raise InputError(f"line {line}: {mention(fault.group())} is not a vertex number")
-    numbers = (codes[starts] - ord("0")).astype(np.int64)
-    for place in range(1, int(lengths.max(initial=0))):
+    """The numbers, and how many each line has."""
+    raw = text.encode(errors="replace").translate(_SPACES) + b"\n"
+    if raw.translate(None, b"0123456789 \n"):
+        raise _fault_in(text)
+    blocks, start = [], 0
+    while start < len(raw):
         check_time()
-        digit = codes.take(starts + place, mode="clip") - np.uint8(ord("0"))
-        numbers = np.where(lengths > place, 10 * numbers + digit, numbers)
+        stop = raw.find(b"\n", start + _BLOCK) + 1 or len(raw)
+        blocks.append(_numbers_in_block(b" " + raw[start:stop], text))
+        start = stop
+    numbers, per_line = map(np.concatenate, zip(*blocks))
+    return numbers, per_line
+
+
+def _numbers_in_block(lines: bytes, text: str) -> tuple[Ints, Ints]:
+    """All are read at once, a digit at a time from the last."""
+    codes = np.frombuffer(lines, np.uint8)
+    is_digit = codes >= ord("0")
+    ends = np.flatnonzero(is_digit[:-1] > is_digit[1:])
+    digits = codes - np.uint8(ord("0"))
+    numbers, goes_on = digits[ends].astype(np.int64), np.ones(len(ends), np.bool_)
+    for place in count(1):
+        digit = digits.take(ends - place, mode="clip")
+        goes_on &= digit < 10
+        if not goes_on.any():
+            break
+        if place == _LONGEST_NUMBER:
+            raise _fault_in(text)
+        numbers += (digit * goes_on) * np.int64(10**place)
     line_ends = np.flatnonzero(codes == ord("\n"))
-    return numbers, np.diff(np.searchsorted(starts, line_ends), prepend=0)
+    return numbers, np.diff(np.searchsorted(ends, line_ends), prepend=0)
+
+
+def _fault_in(text: str) -> InputError:
+    fault = _NOT_A_NUMBER.search(text)
+    assert fault is not None
+    line = text.count("\n", 0, fault.start()) + 1
+    return InputError(f"line {line}: {mention(fault.group())} is not a vertex number")
 
 
 def words_of(line: str) -> list[str]:

@@ -52,6 +52,8 @@ from csp_vs.runtime.vertex_sets import (
 
 #: With fewer unhit edges than this, looking for more forced vertices costs more than it saves.
 _FORCING_EDGES = 24
+#: Any edge will do to branch on. If a list starts with a pair, only this many are looked at.
+_LEADING_EDGES = 1024
 
 
 class State(NamedTuple):
@@ -107,13 +109,22 @@ def _visit(tree: Tree, state: State, depth: int, found: int) -> int:
         return found
 
     # Any other set hits the edge that has the fewest candidates.
-    branches = shortest(tree.lists, unhit, candidates)
+    branches = shortest(tree.lists, unhit, candidates, _worth_a_look(tree, unhit, candidates))
     if length(tree.lists, unhit) > _FORCING_EDGES and size(branches) == 1 and not shape.is_capped:
         forced = _sole_candidates(tree, unhit, candidates) & shape.roots
         if not is_empty(forced):
             state.forced[depth], branches = forced, only(tree.width, lowest(forced))
     tree.branches[depth], tree.candidates[depth] = branches, candidates & ~branches
     return found
+
+
+@helper
+def _worth_a_look(tree: Tree, unhit: int, candidates: VertexSet) -> int:
+    """Among how many edges to seek the shortest."""
+    edges = length(tree.lists, unhit)
+    if edges > _LEADING_EDGES and size(edge_at(tree.lists, unhit, 0) & candidates) <= 2:
+        return _LEADING_EDGES
+    return edges
 
 
 @helper

@@ -78,7 +78,7 @@ def _visit(tree: Tree, state: State, depth: int, terms: int) -> int:
     unhit, free = tree.first_list[depth], tree.candidates[depth]
     edges = length(tree.lists, unhit)
     if edges > _VERY_FEW_EDGES:
-        edge = shortest(tree.lists, unhit, free)
+        edge = shortest(tree.lists, unhit, free, edges)
         # Branching twice costs about the square of the edge's size, in dearer steps.
         if edges > FEW_EDGES or 1 << edges > 4 * size(edge) * size(edge):
             tree.branches[depth] = first_in_chains(state.shape, edge)

@@ -23,7 +23,7 @@ def needed_to_hit(
     The list has more than `excused` edges. `edges_of_size` is room for a count of each size.
     """
     if excused == 0:
-        return shortest(tree.lists, unhit, candidates)
+        return shortest(tree.lists, unhit, candidates, length(tree.lists, unhit))
     for edge_size in range(size(candidates) + 1):
         edges_of_size[edge_size] = 0
     for index in range(length(tree.lists, unhit)):

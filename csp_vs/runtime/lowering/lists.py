@@ -11,7 +11,7 @@ from numba import types
 from numba.extending import overload
 
 from csp_vs.runtime import edge_lists
-from csp_vs.runtime.edge_lists import LEADING_EDGES, Kept
+from csp_vs.runtime.edge_lists import Kept
 from csp_vs.runtime.instructions import Pointer, helper, pointer
 from csp_vs.runtime.lowering import avx512, wide
 from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if, word_at
@@ -178,24 +178,17 @@ def _count_missing(lists: Any, number: Any, vertices: Any) -> Any:
     return _by_processor(lists, by_blocks, by_edges)
 
 
-@helper
-def _leading(lists: Any, number: int) -> tuple[int, int]:
-    start = lists.bounds[number]
-    return start, min(lists.bounds[number + 1], start + LEADING_EDGES)
-
-
 @_compiled(edge_lists.shortest)
-def _shortest(lists: Any, number: Any, within: Any) -> Any:
-    def by_blocks(lists: Any, number: int, within: Any) -> Any:
-        start, stop = _leading(lists, number)
-        place = avx512.place_of_shortest(lists.slots, start, stop, within)
+def _shortest(lists: Any, number: Any, within: Any, first: Any) -> Any:
+    def by_blocks(lists: Any, number: int, within: Any, first: int) -> Any:
+        start = lists.bounds[number]
+        place = avx512.place_of_shortest(lists.slots, start, start + first, within)
         return _edge(lists, place) & within
 
-    def by_edges(lists: Any, number: int, within: Any) -> Any:
+    def by_edges(lists: Any, number: int, within: Any, first: int) -> Any:
         # An edge's size goes in the high bits of a key and its place in the low: the least wins.
         best = 1 << 62
-        start, stop = _leading(lists, number)
-        for place in range(start, stop):
+        for place in range(lists.bounds[number], lists.bounds[number] + first):
             best = min(best, size(_edge(lists, place) & within) << 36 | place)
         return _edge(lists, best & (1 << 36) - 1) & within
 

@@ -5,12 +5,15 @@ from typing import Any
 from numba.extending import overload
 
 from csp_vs.runtime import vertex_sets
-from csp_vs.runtime.lowering.sets import with_word, word_at
+from csp_vs.runtime.instructions import popcount
+from csp_vs.runtime.lowering.sets import VectorRows, with_word, word_at
 from csp_vs.runtime.lowering.words import INLINED
 from csp_vs.runtime.vertex_sets import is_empty, lowest
 
-#: Rows of one word are written this many at a time, since the end of the loop is hard to predict.
+#: Rows are written this many at a time, since the end of the loop is hard to predict.
 _UNROLLED = 4
+#: In a set of more words, most are empty, and are better skipped than written blindly.
+_FEW_WORDS = 8
 
 
 def _of_one_word(rows: Any, start: int, shared: Any, others: Any) -> None:
@@ -23,7 +26,23 @@ def _of_one_word(rows: Any, start: int, shared: Any, others: Any) -> None:
         start += _UNROLLED
 
 
-def _by_words(rows: Any, start: int, shared: Any, others: Any) -> None:
+def _of_few_words(rows: Any, start: int, shared: Any, others: Any) -> None:
+    if is_empty(others):
+        return
+    words = rows.words
+    for index in range(words):
+        base, left = word_at(shared, index), word_at(others, index)
+        row, start = start, start + popcount(left)
+        while True:
+            for _ in range(_UNROLLED):
+                rows[row] = shared
+                rows.data[row * words + index] = base | left & -left
+                row, left = row + 1, left & left - 1
+            if not left:
+                break
+
+
+def _of_many_words(rows: Any, start: int, shared: Any, others: Any) -> None:
     """Taking the lowest vertex from a word is several times quicker than from a whole set."""
     while not is_empty(others):
         index = lowest(others) >> 6
@@ -37,4 +56,6 @@ def _by_words(rows: Any, start: int, shared: Any, others: Any) -> None:
 
 @overload(vertex_sets.write_each, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
 def _write_each(rows: Any, start: Any, shared: Any, others: Any) -> Any:
-    return _of_one_word if getattr(rows, "lanes", None) == 1 else _by_words
+    if not isinstance(rows, VectorRows) or rows.lanes > _FEW_WORDS:
+        return _of_many_words
+    return _of_one_word if rows.lanes == 1 else _of_few_words
