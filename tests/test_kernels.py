@@ -106,7 +106,8 @@ def test_thousands_of_constraints_in_one_member(hypergraph):
     assert csp_vs.verify(problem).G_size == 2
 
 
-def test_a_long_path_is_counted_by_the_diagram(hypergraph):
+def test_a_long_path_is_counted_by_the_diagram(hypergraph, monkeypatch):
+    monkeypatch.setattr(counting, "best_plan", lambda network: None)
     space = csp_vs.learn(csp_vs.read(hypergraph([v, v + 1] for v in range(1, 300))))
     covers, minimal = [1, 2], [1, 1, 2]
     for _ in range(299):

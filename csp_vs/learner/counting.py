@@ -1,13 +1,18 @@
-"""Exact sizes, by whichever of components, a kernel and a diagram suits each part."""
+"""Exact sizes, by whichever of a search, a contraction and a diagram suits each part."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from math import inf
 
 import numpy as np
 
+from csp_vs.learner.contraction import Plan, best_plan
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.kernels.jobs import Tally, closed_set_count
-from csp_vs.learner.kernels.search import Job, Search
+from csp_vs.learner.kernels.jobs import HittingSets, Tally, Weighed, closed_set_count
+from csp_vs.learner.kernels.search import Search
+from csp_vs.learner.kernels.tally import LARGEST_CLASS
+from csp_vs.learner.network import network_of
+from csp_vs.learner.twins import Twins
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.runtime import bits
@@ -19,29 +24,77 @@ from csp_vs.runtime.progress import progress
 #: Kernel steps before a diagram is tried. Diagrams win on short edges and lose on long ones.
 _STEPS_SHORT_EDGES, _STEPS_LONG_EDGES = 1 << 26, 1 << 33
 _SHORT_EDGE = 5
+#: A diagram can take this long to fail, so it is not tried where a contraction takes less.
+_STEPS_OF_A_DIAGRAM = 1 << 35
+#: A contraction is planned at once for so many chains, and else after so many steps for each edge.
+_MANY_CHAINS, _STEPS_TO_PLAN = 48, 1 << 19
+#: It starts once it would cost no more than this many times the search so far.
+_PLAN_TO_SEARCH = 16
 #: These bound the memory of a long run of questions: about 128 MB of parts, and less of counts.
 _REMEMBERED_WORDS, _REMEMBERED_COUNTS = 1 << 24, 1 << 16
 
 
-def count_part(
-    part: Hypergraph, job: Job[int], minimal: bool, stop_above: float = float("inf")
-) -> int:
-    """Sum a kernel's partial counts. If that drags on, a diagram gets one try at the whole."""
-    short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
-    most_steps: float = _STEPS_SHORT_EDGES if short else _STEPS_LONG_EDGES
-    dearest_node = job.dearest_node(part.edges) if isinstance(job, Tally) else 0
-    search, total = Search(job, len(part), part.edges, dearest_node=dearest_node), 0
+def count_part(part: Hypergraph, minimal: bool, stop_above: float = inf) -> int:
+    """The hitting sets of a connected part or, if they are over `stop_above`, any number that is.
+
+    A kernel searches. If that drags on, another method takes the whole count over.
+    """
+    twins = Twins.of(part, largest=None if minimal else LARGEST_CLASS)
+    rivals = _Rivals(part, twins, minimal, is_whole=stop_above == inf)
+    if (count := rivals.count(0)) is not None:
+        return count
+    search, total = _search(twins, minimal), 0
     with progress("counting", "slices") as advance:
         for partial in search:
             total += partial
             advance(1)
             if total > stop_above:
                 break
-            if search.work > most_steps:
-                if (count := _count_by_diagram(part, minimal)) is not None:
-                    return count
-                most_steps = float("inf")
+            if (count := rivals.count(search.work)) is not None:
+                return count
     return total
+
+
+def _search(twins: Twins, minimal: bool) -> Search[int]:
+    graph = twins.graph
+    if not minimal:
+        tally = Tally(graph, twins.by_size)
+        return Search(tally, len(graph), graph.edges, dearest_node=tally.dearest_node(graph.edges))
+    sets = HittingSets(graph)
+    job = Weighed(sets, twins.count_expanded) if twins.are_merged else sets.counting()
+    return Search(job, len(graph), graph.edges)
+
+
+class _Rivals:
+    """The methods other than search. Each waits until the search has cost about as much as it
+    will, so that a wrong guess wastes no more than a share of the time."""
+
+    def __init__(self, part: Hypergraph, twins: Twins, minimal: bool, is_whole: bool) -> None:
+        self._part, self._twins, self._minimal = part, twins, minimal
+        graph = twins.graph
+        # A search of many chains is likely to be hopeless, unless it may stop early.
+        is_large = len(graph) >= _MANY_CHAINS and (graph.parent < 0).sum() >= _MANY_CHAINS
+        at_once = is_large and is_whole and not charge(0)
+        self._planning_at: float = 0 if at_once else _STEPS_TO_PLAN * len(graph.edges)
+        self._plan: Plan | None = None
+        short = bits.sizes(part.edges).mean() <= _SHORT_EDGE
+        self._diagram_at: float = _STEPS_SHORT_EDGES if short else _STEPS_LONG_EDGES
+
+    def count(self, steps: int) -> int | None:
+        """The count, if a method whose turn has come after so many steps of search can give it."""
+        if steps >= self._planning_at:
+            self._planning_at = inf
+            network = network_of(self._twins, self._minimal)
+            self._plan = network and best_plan(network)
+        if self._plan:
+            if self._plan.is_narrow or self._plan.steps <= _PLAN_TO_SEARCH * steps:
+                return self._plan.value()
+            if self._plan.steps <= _STEPS_OF_A_DIAGRAM:
+                return None
+        if steps > self._diagram_at:
+            self._diagram_at = inf
+            return _count_by_diagram(self._part, self._minimal)
+        return None
 
 
 def _count_by_diagram(part: Hypergraph, minimal: bool) -> int | None:
@@ -90,7 +143,7 @@ class Counter:
             if key not in self._parts:
                 if len(self._parts) * part.edges.size > _REMEMBERED_WORDS:
                     self._parts.clear()
-                self._parts[key] = count_part(part, Tally(part), minimal=False)
+                self._parts[key] = count_part(part, minimal=False)
             count = count // closed_set_count(part) * self._parts[key]
         return count
 

@@ -13,6 +13,7 @@ from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.jobs import HittingSets
 from csp_vs.learner.lone_edges import lone_edges
 from csp_vs.learner.lower_bound import surely_exceeds
+from csp_vs.learner.twins import Twins
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.runtime import bits, limits
@@ -64,7 +65,9 @@ class GeneralBoundary(CappedBoundary):
             return [bits.from_masks([0], len(graph))]
         if graph.is_one_edge and cap is None:
             return [bits.pack(np.eye(len(graph), dtype=np.bool_))]
-        return self._search(HittingSets(graph, cap), len(graph), graph.edges)
+        twins = Twins.of(graph, capped=cap is not None)
+        merged = twins.graph
+        return twins.expanded(self._search(HittingSets(merged, cap), len(merged), merged.edges))
 
     def _is_all_hitting_sets(self) -> bool:
         """If so, G can be split into parts, and counted without looking at its members."""
@@ -90,7 +93,7 @@ class GeneralBoundary(CappedBoundary):
 
     def _count_part(self, part: Hypergraph, limit: float) -> int:
         if self._is_all_hitting_sets() and _needs_search(part) and not part.is_one_edge:
-            return count_part(part, HittingSets(part).counting(), minimal=True, stop_above=limit)
+            return count_part(part, minimal=True, stop_above=limit)
         return sum_up_to(map(len, self._blocks(part)), limit)
 
     def _has_more(self, graph: Hypergraph, limit: int) -> bool:

@@ -10,7 +10,6 @@ from math import prod
 
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.kernels.jobs import HittingSets
 from csp_vs.runtime import bits
 
 #: The most vertices in U. Sets of two words are counted by the million in a second.
@@ -24,9 +23,7 @@ def surely_exceeds(graph: Hypergraph, limit: int) -> bool:
     if len(graph) < _WIDER * _VERTICES or graph.has_chains or not graph.edges.any(axis=1).all():
         return False
     counts = (
-        len(part)
-        if part.is_one_edge
-        else count_part(part, HittingSets(part).counting(), minimal=True, stop_above=limit)
+        len(part) if part.is_one_edge else count_part(part, minimal=True, stop_above=limit)
         for part in _narrow(graph).components()
     )
     return prod(counts) > limit

@@ -59,6 +59,14 @@ class Counted:
         self.run: Callable[[Call], int] = job.count
 
 
+class Weighed:
+    """A number for each block, worked out on the core that found it."""
+
+    def __init__(self, job: HittingSets, weigh: Callable[[Words], int]) -> None:
+        self.kernel = job.kernel
+        self.run: Callable[[Call], int] = lambda call: weigh(job.run(call))
+
+
 def _tolerant_arguments(graph: Hypergraph, thresholds: Thresholds) -> tuple[Thresholds, Ints]:
     """The thresholds, and the room that `needed_to_hit` counts in."""
     return thresholds, np.empty(len(graph) + 1, np.int64)
@@ -94,27 +102,37 @@ class Tally:
 
     kernel = tally.ALL_HITTING_SETS
 
-    def __init__(self, graph: Hypergraph) -> None:
-        self._shape = ShapeArrays.of(graph)
+    def __init__(self, graph: Hypergraph, classes: dict[int, Words] | None = None) -> None:
+        """`classes` gives, by their size, the vertices that stand for classes of twins."""
+        self._shape, classes = ShapeArrays.of(graph), classes or {}
+        rows = np.array(list(classes.values()), np.int64).reshape(-1, graph.edges.shape[1])
+        self._classes, self._class_sizes = padded(rows), np.array(list(classes), np.int64)
+        class_counts = bits.sizes(rows)
         lengths = _chain_lengths(graph)
         is_long = lengths > 1
         group = np.repeat(np.where(is_long, np.cumsum(is_long), 0), lengths)
         chains = bits.from_pairs(group, np.arange(len(graph)), is_long.sum() + 1, len(graph))
         self._chains = padded(chains)
-        limbs = prod((lengths[is_long] + 1).tolist()).bit_length() // tally.LIMB_BITS + 1
-        self._table_shape = (int((~is_long).sum()) + 1, limbs)
+        # A set takes a class as non-empty only to hit an edge, so it takes at most one for each.
+        taken = np.repeat(self._class_sizes, class_counts)[-len(graph.edges) :]
+        product_bits = prod((lengths[is_long] + 1).tolist()).bit_length() + int(taken.sum())
+        powers = int((~is_long).sum() + class_counts @ (self._class_sizes - 1))
+        self._table_shape = (powers + 1, product_bits // tally.LIMB_BITS + 1)
         self._more: Callable[[], tuple[Any, ...]] = tuple
 
     def dearest_node(self, edges: Words) -> int:
         """The most steps that inclusion-exclusion can take at one node."""
         longest, limbs = int(bits.sizes(edges).max()), self._table_shape[1]
         terms = min(1 << min(len(edges), tally.FEW_EDGES), 4 * longest * longest)
-        return terms * (1 + (len(self._chains) - 1) * limbs)
+        return terms * (1 + (len(self._chains) - 1 + len(self._class_sizes)) * limbs)
 
     def run(self, call: Call) -> int:
         table = np.zeros(self._table_shape, np.int64)
         subsets = np.empty((tally.FEW_EDGES + 1, self._chains.shape[1]), np.int64)
-        sums = tally.Sums(table, np.empty(table.shape[1], np.int64), subsets, self._chains)
+        product, scale = np.empty((2, table.shape[1]), np.int64)
+        sums = tally.Sums(
+            table, product, scale, subsets, self._chains, self._classes, self._class_sizes
+        )
         call((self._shape, sums, call.spare_sets, *self._more()), call.work // 4)
         powers, limbs = np.nonzero(table)
         shifts = (powers + tally.LIMB_BITS * limbs).tolist()
