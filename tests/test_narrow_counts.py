@@ -48,13 +48,16 @@ def always_contract(monkeypatch, no_search):
     monkeypatch.setattr(network, "_MOST_LONG_EDGES", 99)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_hypergraphs_against_brute_force(seed, always_contract, monkeypatch):
+@pytest.mark.parametrize("seed", range(40))
+def test_hypergraphs_against_brute_force(seed, always_contract, both_ways, monkeypatch):
     """With long edges, fixed variables, merged twins and Python's integers, in every mixture."""
     random = Random(seed)
     monkeypatch.setattr(network, "_EDGE_CELLS", random.choice([1, 9, 9999]))
     monkeypatch.setattr(contraction, "_MOST_CELLS", random.choice([27, 81, 9999]))
     monkeypatch.setattr(tables, "_WORD_LIMIT", random.choice([4, 1 << 63]))
+    monkeypatch.setattr(contraction, "_WORTH_A_KERNEL", random.choice([0, 1 << 60]))
+    monkeypatch.setattr(contraction, "_LONGEST_JOIN", random.choice([30, 1 << 60]))
+    monkeypatch.setattr(tables, "_INNER_AXES", 2)
     monkeypatch.setattr(twins, "_FEW_VERTICES", random.choice([0, 99]))
     edges = [random.sample(range(9), random.randint(2, 4)) for _ in range(random.randint(2, 10))]
     edges = [edge + [9, 10] * (0 in edge) for edge in edges]

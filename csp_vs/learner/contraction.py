@@ -18,11 +18,16 @@ from csp_vs.learner.network import Network
 from csp_vs.learner.tables import Table
 from csp_vs.runtime.budget import check_time
 
-#: The cells of the largest table, which then stays near the processor's cache.
-_MOST_CELLS = 1 << 19
+#: The cells of a table that stays in the processor's cache, and of the largest. A larger table
+#: costs twice as much for each cell, but may spare fixing a variable.
+_CACHED_CELLS, _MOST_CELLS = 1 << 19, 1 << 20
 #: Costs, in the steps of a kernel: of a join however small, of a cell of its result, and of a
 #: product of Python's integers. One of 64-bit integers is a step.
-_JOIN_STEPS, _CELL_STEPS, _LONG_PRODUCT_STEPS = 1 << 15, 8, 128
+_JOIN_STEPS, _CELL_STEPS, _LONG_PRODUCT_STEPS = 1 << 15, 4, 128
+#: The clock is not read during a join, so this bounds its steps.
+_LONGEST_JOIN = 1 << 28
+#: A shorter plan is done in less time than it takes to load a kernel.
+_WORTH_A_KERNEL = 1 << 30
 #: A plan that would take hours is no plan.
 _MOST_STEPS = 1 << 44
 #: The steps for each table of a narrow plan.
@@ -65,7 +70,8 @@ class Plan(NamedTuple):
         joins, fixed = self.stages[stage]
         for join in joins:
             check_time()
-            tables[join.result] = tables.pop(join.first).times(tables.pop(join.second), join.kept)
+            first, second = tables.pop(join.first), tables.pop(join.second)
+            tables[join.result] = first.times(second, join.kept, self.steps > _WORTH_A_KERNEL)
         if fixed is None:
             return prod(int(table.cells.sum(dtype=object)) for table in tables.values())
         total = 0
@@ -78,15 +84,16 @@ class Plan(NamedTuple):
 
 def best_plan(network: Network) -> Plan | None:
     """None if the network is too wide for every order tried."""
-    neighbours, best = neighbours_in(network.scopes, len(network.sizes)), None
+    neighbours, plans = neighbours_in(network.scopes, len(network.sizes)), []
     for order in (least_fill, breadth_first):
-        joins = _joins(network, order(neighbours))
-        plan = None if joins is None else _staged(network, joins)
-        if plan and (best is None or plan.steps < best.steps):
-            best = plan
-        if best and best.is_narrow:
-            break
-    return best
+        if (joins := _joins(network, order(neighbours))) is None:
+            continue
+        for most_cells in (_MOST_CELLS, _CACHED_CELLS):
+            if plan := _staged(network, joins, most_cells):
+                if plan.is_narrow:
+                    return plan
+                plans.append(plan)
+    return min(plans, key=lambda plan: plan.steps, default=None)
 
 
 def _cells(network: Network, variables: Iterable[int]) -> int:
@@ -122,7 +129,7 @@ def _joins(network: Network, order: Iterable[int]) -> list[Join] | None:
     return joins
 
 
-def _staged(network: Network, joins: list[Join]) -> Plan | None:
+def _staged(network: Network, joins: list[Join], most_cells: int) -> Plan | None:
     """Each stage does every join that fits, and fixes the variable most common in the others."""
     stages: list[Stage] = []
     fixed: set[int] = set()
@@ -133,15 +140,17 @@ def _staged(network: Network, joins: list[Join]) -> Plan | None:
         burden = Counter[int]()
         for join in joins:
             cells = _cells(network, join.kept - fixed)
-            if cells > _MOST_CELLS or join.first in waiting or join.second in waiting:
+            products = _cells(network, join.variables - fixed)
+            products *= _LONG_PRODUCT_STEPS if join.is_long else 1
+            is_too_large = cells > most_cells or products > _LONGEST_JOIN
+            if is_too_large:
+                burden.update(dict.fromkeys(join.kept - fixed or join.variables - fixed, cells))
+            if is_too_large or join.first in waiting or join.second in waiting:
                 waiting[join.result] = join
-                if cells > _MOST_CELLS:
-                    burden.update(dict.fromkeys(join.kept - fixed, cells))
             else:
                 ready.append(join)
-                products = _cells(network, join.variables - fixed)
-                products *= _LONG_PRODUCT_STEPS if join.is_long else 1
-                steps += repeats * (_JOIN_STEPS + _CELL_STEPS * cells + products)
+                writing = _CELL_STEPS * cells * (2 if cells > _CACHED_CELLS else 1)
+                steps += repeats * (_JOIN_STEPS + writing + products)
         if not waiting:
             stages.append(Stage(ready, None))
             return Plan(steps, network, stages) if steps <= _MOST_STEPS else None

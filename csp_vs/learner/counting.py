@@ -29,7 +29,7 @@ _STEPS_OF_A_DIAGRAM = 1 << 35
 #: A contraction is planned at once for so many chains, and else after so many steps for each edge.
 _MANY_CHAINS, _STEPS_TO_PLAN = 48, 1 << 19
 #: It starts once it would cost no more than this many times the search so far.
-_PLAN_TO_SEARCH = 16
+_PLAN_TO_SEARCH = 32
 #: These bound the memory of a long run of questions: about 128 MB of parts, and less of counts.
 _REMEMBERED_WORDS, _REMEMBERED_COUNTS = 1 << 24, 1 << 16
 
@@ -66,8 +66,8 @@ def _search(twins: Twins, minimal: bool) -> Search[int]:
 
 
 class _Rivals:
-    """The methods other than search. Each waits until the search has cost about as much as it
-    will, so that a wrong guess wastes no more than a share of the time."""
+    """The methods other than search. Each waits until the search has spent a share of what it
+    would itself cost, so that the searches that are quick never pay for it."""
 
     def __init__(self, part: Hypergraph, twins: Twins, minimal: bool, is_whole: bool) -> None:
         self._part, self._twins, self._minimal = part, twins, minimal

@@ -11,17 +11,16 @@ too. The sets that have a needless vertex then cancel out.
 
 from functools import cache, reduce
 from math import log2, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from csp_vs.learner.elimination import Scope, breadth_first, neighbours_in
+from csp_vs.learner.tables import Cells
 from csp_vs.learner.twins import Twins
 from csp_vs.runtime import bits
 from csp_vs.runtime.budget import timed
 
-Cells = NDArray[Any]
 #: For each value of a variable, the hits that it gives to one edge.
 Hits = tuple[int, ...]
 
@@ -49,7 +48,7 @@ def network_of(twins: Twins, minimal: bool) -> Network | None:
     is_root = graph.parent < 0
     roots = np.flatnonzero(is_root)
     follows = graph.parent == np.arange(len(graph)) - 1
-    if not (is_root | follows).all() or edges_per_chain(twins) > _MOST_EDGES:
+    if not (is_root | follows).all() or _edges_per_chain(twins) > _MOST_EDGES:
         return None
     lengths = np.diff(roots, append=len(graph)).tolist()
     weights = [_weights(n, size, minimal) for n, size in zip(lengths, twins.sizes[roots].tolist())]
@@ -79,12 +78,11 @@ def network_of(twins: Twins, minimal: bool) -> Network | None:
             _add_long_edge(
                 network, {v: edge[v] for v in sorted(edge, key=place.__getitem__)}, enough
             )
-    for variable, own in enumerate(weights):
-        _add(network, (variable,), np.array(own, np.int64 if max(own) < 1 << 63 else object))
+    _add_weights(network, weights)
     return network
 
 
-def edges_per_chain(twins: Twins) -> float:
+def _edges_per_chain(twins: Twins) -> float:
     """The mean number of edges that a chain meets. An edge that meets it has its last vertex."""
     graph = twins.graph
     is_last = np.append(graph.parent[1:] < 0, True)
@@ -127,6 +125,25 @@ def _add_long_edge(network: Network, edge: dict[int, Hits], enough: int) -> None
         _add(network, (*scope, variable, carried), table.astype(np.int64))
         scope, axes = (carried,), (amounts,)
     _add(network, scope, _edge_table(axes, enough))
+
+
+def _add_weights(network: Network, weights: list[list[int]]) -> None:
+    """A variable is summed out when two of its tables meet, so it must end up in two.
+
+    If it is already, signs go into one of them, which spares a table and so a product.
+    """
+    numbers: list[list[int]] = [[] for _ in network.sizes]
+    for number, scope in enumerate(network.scopes):
+        for variable in scope:
+            numbers[variable].append(number)
+    for variable, own in enumerate(weights):
+        cells = np.array(own, np.int64 if max(own) < 1 << 63 else object)
+        if max(own) > 1 or len(numbers[variable]) < 2:
+            _add(network, (variable,), cells)
+        elif min(own) < 0:
+            number = numbers[variable][0]
+            shape = [-1 if other == variable else 1 for other in network.scopes[number]]
+            network.tables[number] = network.tables[number] * cells.reshape(shape)
 
 
 def _add(network: Network, scope: Scope, table: Cells) -> None:
