@@ -14,6 +14,7 @@ import pandas as pd
 from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
+from csp_vs.experiments.validation.rule_lists import conditions_in
 from csp_vs.induction import default_model
 from csp_vs.model.kinds import plain_attribute
 from csp_vs.model.problem import Problem
@@ -86,13 +87,7 @@ def ours(X, y, train, test):
             column = known[attribute.name]
             known[attribute.name] = column.where(column.isin(attribute.values))
     points = np.array([language.encode(row) for row in cells(known)])
-    # An interval with two bounds is two conditions. A set of values is one.
-    conditions = sum(
-        len(language[at].to_json(constraint)) if language[at].kind == "interval" else 1
-        for rule in model.rules
-        for at, constraint in rule.hypothesis.constraints.items()
-    )
-    return np.array(model.classes, object)[model.predict(points)], conditions
+    return np.array(model.classes, object)[model.predict(points)], conditions_in(model)
 
 
 def cart(X, y, train, test):

@@ -70,6 +70,7 @@ def test_a_kind_that_is_not_installed_is_not_a_verdict(tmp_path):
         ("verify --claim a --claim b", "--claim"),
         ("compare --test other.csv", "--test"),
         ("compare --languages --only cnf", "--only"),
+        ("compare --folds 3", "--folds"),
         ("export --to latex --json", "--json"),
         ("export --to dimacs --limit 3", "--limit"),
         ("draw --json", "--json"),

@@ -75,7 +75,6 @@ def test_exports_list_S(write):
         "sample",
         "draw",
         "compare",
-        "compare --languages",
         "export --to hypergraph",
         "export --to dot",
         "predict DATA --votes",

@@ -195,7 +195,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add = command("compare", "comparing", "compare representations or languages", True, 10, " each")
     add("--languages", action=flag, help="compare hypothesis languages, not representations")
     add("--only", metavar="NAME", action="append", help="just this representation (repeatable)")
-    add("--test", metavar="FILE", help="labelled rows to hold out (default: 30%% of DATA)")
+    add("--test", metavar="FILE", help="labelled rows to hold out, in place of folds")
+    add("--folds", metavar="K", type=_at_least(2), help="to cross-validate languages (default: 10)")
     add("--seed", type=int, default=0)
 
     add = command(

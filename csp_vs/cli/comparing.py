@@ -20,13 +20,15 @@ def compare(args: Namespace) -> int:
         refuse(args, "--only", "to --languages: it chooses representations")
     else:
         refuse(args, "--test", "without --languages")
+        refuse(args, "--folds", "without --languages")
     if args.test is not None:
         refuse(args, "--seed", "with --test, since no rows are drawn")
+        refuse(args, "--folds", "with --test, since no rows are drawn")
     problem, timeout = read_problem(args), args.timeout or _NO_LIMIT
     with budget(jobs=args.jobs):
         if args.languages:
             test = None if args.test is None else csp_vs.read(args.test, **reading_options(args))
-            show(args, csp_vs.compare_languages(problem, test, timeout, args.seed))
+            show(args, csp_vs.compare_languages(problem, test, timeout, args.seed, args.folds))
             return DONE
         comparison = csp_vs.compare(problem, args.only, timeout, args.seed)
     show(args, comparison)

@@ -1,124 +1,173 @@
 """Hypothesis languages side by side on one table."""
 
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
-from random import Random
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from csp_vs.api.learn import DnfSpace, learn
-from csp_vs.errors import Collapsed, TooLarge, Undecided
+from csp_vs.errors import InputError
 from csp_vs.experiments.outcome import Record
+from csp_vs.experiments.validation.engine import Validator
+from csp_vs.experiments.validation.folds import DEFAULT_FOLDS, Fold, stratified
+from csp_vs.experiments.validation.spaces import SpaceLearner, sizes_of
+from csp_vs.experiments.validation.summary import NOT_APPLICABLE, Summary, legend, size_text
+from csp_vs.experiments.validation.trials import SIZES, Allowance, merged
 from csp_vs.model.kinds import recast
 from csp_vs.model.problem import Problem, require_problem
+from csp_vs.model.tolerance import Amount, Tolerance
 from csp_vs.render.text import columns
-from csp_vs.runtime.bits import Bools
-from csp_vs.runtime.budget import budget
+from csp_vs.runtime.budget import budget, cores
 from csp_vs.runtime.progress import progress
-from csp_vs.space.conjunctive import plain
-from csp_vs.text.messages import digits
+from csp_vs.space.cases import space_of
+from csp_vs.space.disjunctive import Disjunctions
+from csp_vs.text.messages import counted, digits
 
-#: The customary split, which leaves most rows to learn from.
-HELD_OUT_SHARE = 0.3
-#: A longer number is shown with an exponent, so that the table fits a terminal.
-_MOST_DIGITS = 12
+#: A language that blows up is stopped well before it troubles an ordinary laptop.
+_MEMORY_BYTES = 4_000_000_000
+#: Pure parts of the class, and one noisy description of most of it.
+_TOLERANCES = (Tolerance(Fraction(5, 100), 0), Tolerance(Fraction(50, 100), Fraction(5, 100)))
+_COUNTS = {"hypotheses": "hypotheses", "size": "version space", "S_size": "S", "G_size": "G"}
+_SCORES = {"accuracy": "accuracy %", "certain": "certain %", "certain_accuracy": "right %"}
+_NOTE_WIDTH = 100
 
 
 @dataclass(frozen=True, repr=False)
 class LanguageComparison:
-    #: None stands for whatever could not be found within the limits.
+    #: A size that is None has its reason in `failures`.
     languages: list[Record]
     held_out: int
+    folds: int
+    cores: int
 
     def to_json(self) -> dict[str, Any]:
-        return {"languages": self.languages, "held_out_rows": self.held_out}
+        how = {"held_out_rows": self.held_out, "folds": self.folds, "cores": self.cores}
+        return {"languages": self.languages, **how}
 
     def __repr__(self) -> str:
-        def size(text: str | None) -> str:
-            if text is None or len(text) <= _MOST_DIGITS:
-                return text or "–"
-            return f"{text[0]}.{text[1]}e{len(text) - 1}"
-
-        rows = [
-            ["language", "consistent", "hypotheses", "version space", "G", "certain", "accuracy"]
-        ]
-        for own in self.languages:
-            shares = [
-                "–" if own[key] is None else f"{own[key]:.0%}" for key in ("certain", "accuracy")
-            ]
-            fits = {True: "yes", False: "no", None: "undecided"}[own["consistent"]]
-            name = own["language"] + (f" ({own['terms']})" if own.get("terms") else "")
-            rows.append(
-                [name, fits, *(size(own[key]) for key in ("hypotheses", "size", "G_size")), *shares]
-            )
-        return (
-            f"{columns(rows)}\nSizes are for all rows. The last two columns are for"
-            f" {self.held_out:,}"
-            " held-out rows: the share\nanswered with certainty, and how many of those were right."
-            " – is collapsed, too large or undecided."
+        rows = [["language", *_COUNTS.values(), *_SCORES.values(), "time", "memory"]]
+        rows += map(_row, self.languages)
+        held_out = "the test rows" if self.folds == 1 else f"{self.folds} stratified folds"
+        note = (
+            f"Sizes are for all rows. The rest is for {held_out}: the accuracy on every held-out"
+            " row, the share answered with certainty, how many of those were right, the time to"
+            f" learn and predict once, warm, on {counted(self.cores, 'core')}, and the peak memory"
+            " of the whole process."
         )
+        if not self.folds:
+            note = "There are too few rows to hold any out."
+        return f"{columns(rows)}\n\n{textwrap.fill(f'{note} {legend(rows)}', _NOTE_WIDTH)}"
+
+
+def _row(own: Record) -> list[str]:
+    name = own["language"] + (f" ({own['terms']})" if own.get("terms") else "")
+    sizes = [size_text(own[key]) if own[key] else own["failures"][key]["status"] for key in _COUNTS]
+    if own["consistent"] is False:
+        sizes[1:] = ["collapsed"] * len(SIZES)
+    folds = own["validation"]["folds"]
+    scores = [
+        Summary(folds).cell(key) if folds else NOT_APPLICABLE for key in (*_SCORES, "seconds")
+    ]
+    return [name, *sizes, *scores, f"{own['peak_bytes'] / 1e6:,.0f} MB"]
 
 
 def compare_languages(
-    problem: Problem, test: Problem | None = None, timeout: float = 10, seed: int = 0
+    problem: Problem,
+    test: Problem | None = None,
+    timeout: float = 10,
+    seed: int = 0,
+    folds: int | None = None,
 ) -> LanguageComparison:
-    """Held-out rows are `test`, or a seeded share of the problem's. Each figure gets `timeout`."""
+    """Held-out rows are `test`, or else each of the seeded folds. Each figure gets `timeout`."""
     require_problem(problem)
-    problem = plain(problem, "comparing languages")
-    if test is not None:
-        require_problem(test)
-    training = np.ones(len(problem), np.bool_)
-    if test is None:
-        held_out = Random(seed).sample(range(len(problem)), round(HELD_OUT_SHARE * len(problem)))
-        training[held_out] = False
-        test = problem.select(~training)
+    with budget(timeout):
+        allowance = Allowance(timeout, cores())
+    held_out = _folds(problem, test, folds, seed)
     variants, results = dict(_variants(problem)), []
     with progress("comparing", "languages", len(variants)) as advance:
-        for name, variant in variants.items():
-            results.append({"language": name, **_assess(variant, training, test, timeout)})
+        for name, learner in variants.items():
+            with closing(Validator(allowance, _MEMORY_BYTES)) as validator:
+                found = _sizes(validator, learner, problem) | _scores(validator, learner, held_out)
+            results.append({"language": name, **found, "peak_bytes": validator.peak_bytes})
             advance(1)
-    return LanguageComparison(results, len(test))
+    tested = sum(len(fold.test) for fold in held_out)
+    return LanguageComparison(results, tested, len(held_out), cores())
 
 
-def _variants(problem: Problem) -> Iterator[tuple[str, Problem]]:
-    plain = replace(problem, terms=None)
+def _folds(problem: Problem, test: Problem | None, folds: int | None, seed: int) -> list[Fold]:
+    if test is None:
+        if folds is None and len(problem) < 2:
+            return []
+        count = min(DEFAULT_FOLDS, len(problem)) if folds is None else folds
+        return [Fold.of(problem, rows, seed) for rows in stratified(problem, count, seed)]
+    require_problem(test)
+    if folds is not None:
+        raise InputError("folds do not apply with test rows")
+    both = problem.with_rows(map(test.row, range(len(test))), test.labels)
+    return [Fold.of(both, np.arange(len(problem), len(both)), seed)] if len(test) else []
+
+
+def _variants(problem: Problem) -> Iterator[tuple[str, SpaceLearner]]:
     kinds = dict.fromkeys(attribute.kind for attribute in problem.language)
-    yield " + ".join(kinds), plain
+    exact = {" + ".join(kinds): SpaceLearner()}
     for kind in ("set", "interval"):
-        attributes = tuple(recast(attribute, kind) for attribute in problem.language)
-        if attributes != problem.attributes:
-            name = f"{kind} for value" if len(kinds) > 1 else kind
-            yield name, plain.over(replace(problem.language, attributes=attributes))
+        if any(recast(attribute, kind) is not attribute for attribute in problem.language):
+            exact[f"{kind} for value" if len(kinds) > 1 else kind] = SpaceLearner((kind,))
+    yield from exact.items()
     fixed = problem.terms if isinstance(problem.terms, int) else 2
-    yield f"{fixed}-term DNF", replace(problem, terms=fixed)
-    yield "fewest-term DNF", replace(problem, terms="min")
+    yield f"{fixed}-term DNF", SpaceLearner(terms=fixed)
+    yield "fewest-term DNF", SpaceLearner(terms="min")
+    if problem.tolerance != Tolerance():
+        tolerant = [(name, problem.tolerance) for name in exact]
+    else:
+        tolerant = [(next(iter(exact)), tolerance) for tolerance in _TOLERANCES]
+    for name, tolerance in tolerant:
+        least, most = map(_amount, tolerance)
+        yield f"{name}, P={least} N={most}", replace(exact[name], tolerance=tolerance)
 
 
-def _assess(problem: Problem, training: Bools, test: Problem, timeout: float) -> Record:
-    def attempt(job: Callable[[], Any]) -> Any:
-        try:
-            with budget(timeout):
-                return job()
-        except (Undecided, TooLarge, Collapsed):
-            return None
+def _amount(amount: Amount | None) -> str:
+    if isinstance(amount, Fraction):
+        return f"{float(100 * amount):g}%"
+    return "all" if amount is None else str(amount)
 
-    space = learn(problem)
-    result: Record = {"consistent": attempt(lambda: space.status != "collapsed")}
-    if isinstance(space, DnfSpace) and problem.terms == "min" and result["consistent"]:
-        result["terms"] = space.terms
-    counts: dict[str, Callable[[], int]] = {
-        "hypotheses": space.hypothesis_count,
-        "size": space.count,
-        "G_size": lambda: space.G.count(),
+
+def _sizes(validator: Validator, learner: SpaceLearner, problem: Problem) -> Record:
+    def attempt(figure: str) -> Record:
+        work = partial(_of_all_rows, learner, problem, figure)
+        return validator.call(figure, partial(validator.allowance.attempt, figure, work))
+
+    fits = attempt("consistent")
+    if why := fits.get("failures", {}).get("consistent"):
+        counts = [{"failures": dict.fromkeys(_COUNTS, why)}]
+    else:
+        counts = list(map(attempt, _COUNTS))
+    return dict.fromkeys(["consistent", *_COUNTS]) | merged([fits, *counts])
+
+
+def _of_all_rows(learner: SpaceLearner, problem: Problem, figure: str) -> Record:
+    space = space_of(learner.restated(problem))
+    if figure != "consistent":
+        return {
+            figure: digits((sizes_of(space) | {"hypotheses": space.hypothesis_count})[figure]())
+        }
+    found: Record = {figure: space.status != "collapsed"}
+    if isinstance(space, Disjunctions) and learner.terms == "min" and found[figure]:
+        found["terms"] = space.terms
+    return found
+
+
+def _scores(validator: Validator, learner: SpaceLearner, folds: list[Fold]) -> Record:
+    """At the top, `accuracy` is that of the certain answers. In `validation` it is of them all."""
+    records = validator.cross_validate(learner, folds, sizes=())
+    figures = Summary(records).figures() if records else {}
+    return {
+        "certain": figures.get("certain"),
+        "accuracy": figures.get("certain_accuracy"),
+        "validation": {key: figures[key] for key in figures if not key.endswith(("size", "unit"))}
+        | {"folds": records},
     }
-    for key, count in counts.items():
-        size = None if result["consistent"] is None else attempt(count)
-        result[key] = None if size is None else digits(size)
-    instances = [test.row(index) for index in range(len(test))]
-    answers = attempt(lambda: learn(problem.select(training)).predict(instances)) or []
-    pairs = zip((answer.label for answer in answers), test.labels.tolist())
-    right = [(label == "positive") == truth for label, truth in pairs if label != "unknown"]
-    result["certain"] = len(right) / len(answers) if answers else None
-    result["accuracy"] = sum(right) / len(right) if right else None
-    return result
