@@ -68,10 +68,17 @@ def test_compare(cli):
     assert (result.status, result.json["agree"], len(result.json["representations"])) == (
         0,
         True,
-        5,
+        7,
     )
+    assert (result.json["collapsed"], result.json["collapsed_at"]) == (False, None)
     for own in result.json["representations"]:
         assert own["operations"]["count"]["answer"] == "6" and own["stored_size"] > 0
+
+
+def test_compare_says_that_the_space_is_collapsed():
+    comparison = csp_vs.compare(csp_vs.read(ROOT / "examples" / "picnic.csv"), only=["smirnov"])
+    assert "collapses at row 3, so these are the times for an empty space" in repr(comparison)
+    assert (comparison.to_json()["collapsed"], comparison.to_json()["collapsed_at"]) == (True, 3)
 
 
 def test_an_outside_representation_that_disagrees(cli, tmp_path, monkeypatch):

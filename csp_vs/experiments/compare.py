@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from csp_vs import representations
+from csp_vs.api.learn import VersionSpace
 from csp_vs.errors import InputError
 from csp_vs.experiments.bench.standings import duration
 from csp_vs.experiments.harness import PythonProcess
@@ -28,6 +29,8 @@ _MEMORY_BYTES = 4_000_000_000
 class Comparison:
     #: For each representation and operation: status, seconds, peak_bytes and answer.
     results: dict[str, dict[str, Record]]
+    #: The first row at which nothing fits, if the space that was timed is collapsed.
+    collapsed_at: int | None = None
 
     @property
     def disagreements(self) -> list[str]:
@@ -53,7 +56,13 @@ class Comparison:
             }
             for name, own in self.results.items()
         ]
-        return {"representations": listed, "agree": self.agree, "disagreements": self.disagreements}
+        return {
+            "representations": listed,
+            "agree": self.agree,
+            "disagreements": self.disagreements,
+            "collapsed": self.collapsed_at is not None,
+            "collapsed_at": self.collapsed_at,
+        }
 
     def __repr__(self) -> str:
         def cell(outcome: Record) -> str:
@@ -67,6 +76,11 @@ class Comparison:
         rows.append(["stored", *(f"{a['stored_size']:,}" if "unit" in a else "" for a in added)])
         rows.append(["", *(a.get("unit", "") for a in added)])
         lines = [columns(rows)]
+        if self.collapsed_at is not None:
+            lines.append(
+                f"the space collapses at row {self.collapsed_at:,}, so these are the times for"
+                " an empty space: see `csp-vs explain`"
+            )
         for name, own in self.results.items():
             said = ((op, outcome.get("message")) for op, outcome in own.items())
             lines += [printable(f"{name}, {op}: {message}") for op, message in said if message]
@@ -99,7 +113,7 @@ def compare(
                 setup = partial(start, name, stored_problem, seed)
                 results[name].update(_measure(process, setup, timeout))
             advance(1)
-    return Comparison(results)
+    return Comparison(results, VersionSpace(problem).collapsed_at)
 
 
 def _measure(

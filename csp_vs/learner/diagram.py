@@ -6,12 +6,12 @@ from functools import reduce
 from operator import and_, or_
 from random import Random
 
-import numpy as np
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import DDMemoryError
 
 from csp_vs.errors import Undecided
 from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.literal_sets import conflicts
 from csp_vs.runtime import bits
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.threads import aside
@@ -26,11 +26,16 @@ class OutOfNodes(Undecided):
 
 
 @contextmanager
-def _room() -> Iterator[None]:
+def within_room() -> Iterator[None]:
     try:
         yield
     except DDMemoryError:
         raise OutOfNodes("the decision diagram ran out of room") from None
+
+
+def require_few_variables(count: int) -> None:
+    if count > MAX_VARIABLES:
+        raise OutOfNodes(f"a decision diagram holds at most {MAX_VARIABLES:,} literals")
 
 
 class Diagram:
@@ -41,17 +46,16 @@ class Diagram:
 
     @aside
     def __init__(self, graph: Hypergraph, nodes: int = MAX_NODES) -> None:
-        if len(graph) > MAX_VARIABLES:
-            raise OutOfNodes(f"a decision diagram holds at most {MAX_VARIABLES:,} literals")
+        require_few_variables(len(graph))
         self._graph = graph
         self._manager = BDDManager(nodes, nodes // 8, 1)
         self._manager.add_vars(len(graph))
         self._variables = [self._manager.var(vertex) for vertex in range(len(graph))]
         self._counts: dict[BDDFunction, int] = {}
-        with _room():
+        with within_room():
             pairs = zip(self._variables, graph.parent.tolist())
             self.root = self._all(v.imp(self._variables[up]) for v, up in pairs if up >= 0)
-            self.root &= self._all(self._accepts_something())
+            self.root &= self._all(~self._all(map(self._any, own)) for own in conflicts(graph))
             self.root &= self._all(map(self._any, sorted(bits.to_masks(graph.edges))))
 
     def _any(self, vertices: int) -> BDDFunction:
@@ -68,25 +72,16 @@ class Diagram:
                 layer.append(reduce(and_, pair))
         return layer[0]
 
-    def _accepts_something(self) -> Iterator[BDDFunction]:
-        """Only needed with no positive row, when one attribute's literals can conflict."""
-        for at, vertices in self._graph.by_attribute():
-            literals, indices = self._graph.language[at].literals, self._graph.literal[vertices]
-            if not literals.intersection(literals.tightest(indices).tolist()):
-                rejecting = literals.rejects(indices, np.arange(literals.size))
-                masks = (bits.from_flags(row) << vertices.start for row in rejecting)
-                yield ~self._all(map(self._any, masks))
-
     @aside
     def require(self, vertices: int, some: bool) -> None:
         """Keep the hypotheses that have some of these vertices, or else those that have none."""
-        with _room():
+        with within_room():
             self.root &= self._any(vertices) if some else ~self._any(vertices)
 
     @aside
     def admits(self, vertices: int, some: bool) -> bool:
         """Whether `require` would leave anything."""
-        with _room():
+        with within_room():
             return (
                 self.root & (self._any(vertices) if some else ~self._any(vertices))
             ).satisfiable()
@@ -107,7 +102,7 @@ class Diagram:
     def minimal(self) -> BDDFunction:
         """The hypotheses from which no vertex can be dropped."""
         result = self.root
-        with _room():
+        with within_room():
             for variable in reversed(self._variables):
                 check_time()
                 without = (self.root & ~variable).exists(variable)

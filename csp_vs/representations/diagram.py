@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from csp_vs.learner.diagram import Diagram
-from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.literal_sets import LiteralSets
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.label import label_of
 from csp_vs.model.language import Language
-from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints
 
 
@@ -15,15 +14,13 @@ class DecisionDiagram:
     unit = "nodes"
 
     def __init__(self, language: Language) -> None:
-        self._graph = Hypergraph.of_language(language)
+        self._literals = LiteralSets(language)
+        self._graph = self._literals.graph
         self._diagram = Diagram(self._graph)
         self._has_empty = True
 
-    def _rejecting(self, instance: Ints) -> int:
-        return bits.to_masks(self._graph.rejecting(instance[None]))[0]
-
     def add(self, instance: Ints, positive: bool) -> None:
-        self._diagram.require(self._rejecting(instance), some=not positive)
+        self._diagram.require(self._literals.rejecting(instance), some=not positive)
         self._has_empty &= not positive
 
     def collapsed(self) -> bool:
@@ -35,14 +32,10 @@ class DecisionDiagram:
     def contains(self, hypothesis: Hypothesis) -> bool:
         if hypothesis.is_empty:
             return self._has_empty
-        atoms = enumerate(self._graph.atoms)
-        return (
-            sum(1 << v for v, (at, c) in atoms if not hypothesis.constraint(at) & ~c)
-            in self._diagram
-        )
+        return self._literals.containing(hypothesis) in self._diagram
 
     def classify(self, instance: Ints) -> str:
-        vertices = self._rejecting(instance)
+        vertices = self._literals.rejecting(instance)
         some_reject = self._has_empty or self._diagram.admits(vertices, some=True)
         return label_of(self._diagram.admits(vertices, some=False), some_reject)
 
@@ -58,8 +51,7 @@ class DecisionDiagram:
     def G(self) -> Iterable[Hypothesis]:
         if not self._diagram.root.satisfiable():
             return self.S()
-        members = self._diagram.members(self._diagram.minimal())
-        return (self._graph.hypothesis(bits.elements(member)) for member in members)
+        return map(self._literals.hypothesis, self._diagram.members(self._diagram.minimal()))
 
     def stored_size(self) -> int:
         return self._diagram.node_count()
