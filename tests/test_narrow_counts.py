@@ -43,7 +43,7 @@ def no_search(monkeypatch):
 
 @pytest.fixture
 def always_contract(monkeypatch, no_search):
-    monkeypatch.setattr(counting, "_MANY_CHAINS", 0)
+    monkeypatch.setattr(counting, "_LARGE", 0)
     monkeypatch.setattr(contraction, "_NARROW_STEPS", 1 << 60)
     monkeypatch.setattr(network, "_MOST_LONG_EDGES", 99)
 
@@ -110,7 +110,7 @@ def test_a_tree(no_search):
 def test_a_grid_agrees_with_the_search(monkeypatch):
     edges = shuffled(grid(4, 6))
     by_search = counts(edges)
-    monkeypatch.setattr(counting, "_MANY_CHAINS", 0)
+    monkeypatch.setattr(counting, "_LARGE", 0)
     monkeypatch.delattr(Search, "__iter__")
     assert counts(edges) == by_search
 

@@ -26,8 +26,9 @@ _STEPS_SHORT_EDGES, _STEPS_LONG_EDGES = 1 << 26, 1 << 33
 _SHORT_EDGE = 5
 #: A diagram can take this long to fail, so it is not tried where a contraction takes less.
 _STEPS_OF_A_DIAGRAM = 1 << 35
-#: A contraction is planned at once for so many chains, and else after so many steps for each edge.
-_MANY_CHAINS, _STEPS_TO_PLAN = 48, 1 << 19
+#: A contraction is planned at once for so many chains and edges, and else after so many steps
+#: of search for each edge.
+_LARGE, _STEPS_TO_PLAN = 48, 1 << 19
 #: It starts once it would cost no more than this many times the search so far.
 _PLAN_TO_SEARCH = 32
 #: These bound the memory of a long run of questions: about 128 MB of parts, and less of counts.
@@ -72,8 +73,8 @@ class _Rivals:
     def __init__(self, part: Hypergraph, twins: Twins, minimal: bool, is_whole: bool) -> None:
         self._part, self._twins, self._minimal = part, twins, minimal
         graph = twins.graph
-        # A search of many chains is likely to be hopeless, unless it may stop early.
-        is_large = len(graph) >= _MANY_CHAINS and (graph.parent < 0).sum() >= _MANY_CHAINS
+        # A search of many chains and edges is likely to be hopeless, unless it may stop early.
+        is_large = min(len(graph.edges), int((graph.parent < 0).sum())) >= _LARGE
         at_once = is_large and is_whole and not charge(0)
         self._planning_at: float = 0 if at_once else _STEPS_TO_PLAN * len(graph.edges)
         self._plan: Plan | None = None

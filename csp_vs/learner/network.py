@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from csp_vs.learner.elimination import Scope, breadth_first, neighbours_in
+from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.tables import Cells
 from csp_vs.learner.twins import Twins
 from csp_vs.runtime import bits
@@ -48,7 +49,7 @@ def network_of(twins: Twins, minimal: bool) -> Network | None:
     is_root = graph.parent < 0
     roots = np.flatnonzero(is_root)
     follows = graph.parent == np.arange(len(graph)) - 1
-    if not (is_root | follows).all() or _edges_per_chain(twins) > _MOST_EDGES:
+    if not (is_root | follows).all() or _is_dense(graph):
         return None
     lengths = np.diff(roots, append=len(graph)).tolist()
     weights = [_weights(n, size, minimal) for n, size in zip(lengths, twins.sizes[roots].tolist())]
@@ -82,11 +83,15 @@ def network_of(twins: Twins, minimal: bool) -> Network | None:
     return network
 
 
-def _edges_per_chain(twins: Twins) -> float:
-    """The mean number of edges that a chain meets. An edge that meets it has its last vertex."""
-    graph = twins.graph
+def _is_dense(graph: Hypergraph) -> bool:
+    """A glance, before any table is made. An edge that meets a chain has its last vertex."""
     is_last = np.append(graph.parent[1:] < 0, True)
-    return bits.total_size(graph.edges & bits.pack(is_last[None])) / int(is_last.sum())
+    chains = int(is_last.sum())
+    if len(graph.edges) > _MOST_EDGES * chains:
+        return True
+    met = bits.sizes(graph.edges & bits.pack(is_last[None]))
+    surely_long = met[met > log2(_EDGE_CELLS)]
+    return bool(met.sum() > _MOST_EDGES * chains or surely_long.sum() > _MOST_LONG_EDGES * chains)
 
 
 def _weights(length: int, twins: int, minimal: bool) -> list[int]:

@@ -47,9 +47,10 @@ class Twins:
         alone = np.arange(len(graph))
         if len(graph) < _FEW_VERTICES:
             return cls(graph, alone)
+        active = _in_some_edges(graph)
         first, latest = alone.copy(), dict[tuple[int, bytes], list[int]]()
-        suspects = _suspects(graph)
-        if len(suspects) > _WORTH_MERGING * len(graph):
+        suspects, worth = _suspects(graph, active), _WORTH_MERGING * len(active)
+        if len(suspects) > worth:
             groups = np.where(capped & _shares_attribute(graph), graph.attribute, -1)[suspects]
             columns = map(bytes, _columns(graph.edges, suspects))
             for vertex, key in zip(suspects.tolist(), zip(groups.tolist(), columns)):
@@ -57,7 +58,7 @@ class Twins:
                     latest[key] = []
                 latest[key].append(vertex)
                 first[vertex] = latest[key][0]
-        pays = np.count_nonzero(first != alone) > _WORTH_MERGING * len(graph)
+        pays = np.count_nonzero(first != alone) > worth
         return cls(graph, first if pays else alone)
 
     @property
@@ -97,28 +98,38 @@ def _shares_attribute(graph: Hypergraph) -> Bools:
     return np.bincount(graph.attribute)[graph.attribute] > 1
 
 
-def _suspects(graph: Hypergraph) -> Ints:
-    """All vertices that have a twin, and seldom any other, at the cost of a glance at the edges.
+def _in_some_edges(graph: Hypergraph) -> Ints:
+    """The vertices that are in some edges but not all. The others cost a search nothing."""
+    union, common = (
+        combine.reduce(_folded(graph.edges, _FOLDS[0], combine))
+        for combine in (np.bitwise_or, np.bitwise_and)
+    )
+    return np.flatnonzero(bits.unpack((union & ~common)[None], len(graph))[0])
 
-    Only a vertex that is in some edge, and is a chain by itself, counts as a twin.
+
+def _suspects(graph: Hypergraph, vertices: Ints) -> Ints:
+    """Of these, all that have a twin and seldom any other, at the cost of a glance at the edges.
+
+    Only a vertex that is a chain by itself counts as a twin.
     """
-    hashes = np.zeros(len(graph), np.int64)
+    is_single = graph.parent < 0
+    is_single[graph.parent[~is_single]] = False
+    vertices = vertices[is_single[vertices]]
+    hashes = np.zeros(len(vertices), np.int64)
     for rows in _FOLDS:
-        columns = bits.pack(bits.unpack(_folded(graph.edges, rows), len(graph)).T)
-        hashes = hashes * _HASH_FACTOR + columns[:, 0]
+        # Twins are still twins in the exclusive or of some edges.
+        folded = bits.unpack(_folded(graph.edges, rows, np.bitwise_xor), len(graph))
+        hashes = hashes * _HASH_FACTOR + bits.pack(folded.T[vertices])[:, 0]
     _, kind, repeats = np.unique(hashes, return_inverse=True, return_counts=True)
-    is_suspect = (repeats[kind] > 1) & (graph.parent < 0)
-    is_suspect[graph.parent[graph.parent >= 0]] = False
-    if is_suspect.any():
-        is_suspect &= bits.unpack(np.bitwise_or.reduce(graph.edges)[None], len(graph))[0]
-    return np.flatnonzero(is_suspect)
+    return vertices[repeats[kind] > 1]
 
 
-def _folded(edges: Words, rows: int) -> Words:
-    """The exclusive or of every so many edges, in which twins are still twins."""
+def _folded(edges: Words, rows: int, combine: np.ufunc) -> Words:
+    """So many rows, each of which combines every so many edges."""
     whole = len(edges) // rows * rows
-    folded: Words = np.bitwise_xor.reduce(edges[:whole].reshape(-1, rows, edges.shape[1]))
-    folded[: len(edges) - whole] ^= edges[whole:]
+    folded: Words = combine.reduce(edges[:whole].reshape(-1, rows, edges.shape[1]))
+    top = folded[: len(edges) - whole]
+    combine(top, edges[whole:], out=top)
     return folded
 
 
