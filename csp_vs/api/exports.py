@@ -1,7 +1,10 @@
 """A problem or its version space in other tools' languages."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
+
+import numpy as np
 
 from csp_vs.api.learn import VersionSpace, learn
 from csp_vs.errors import InputError, Undecided, Unsupported
@@ -53,8 +56,8 @@ def _dimacs(problem: Problem, limit: int) -> str:
     return "".join(timed(cnf.dimacs_lines([*legend, "Other variables are helpers."])))
 
 
-def _hypergraph(problem: Problem, limit: int) -> str:
-    """Vertex n is the n-th attribute. G is then the minimal hitting sets."""
+def plain_hypergraph(problem: Problem) -> Hypergraph:
+    """A vertex for each constraint of S, and an edge for each negative row, redundant or not."""
     problem.require_plain("export --to hypergraph")
     S = find_s(problem)
     graph = Hypergraph.above(S, problem.negatives, useful_only=False)
@@ -64,13 +67,20 @@ def _hypergraph(problem: Problem, limit: int) -> str:
         )
     if S.coverage(problem.negatives).any():
         raise Unsupported("a collapsed space has an empty edge, which the format cannot hold")
+    edges = graph.rejecting(problem.negatives)
+    return replace(graph, edges=edges, origin=np.arange(len(edges)))
+
+
+def _hypergraph(problem: Problem, limit: int) -> str:
+    """Vertex n is the n-th attribute. G is then the minimal hitting sets."""
+    graph = plain_hypergraph(problem)
     columns = graph.attribute.tolist()
     word = SetNotation(problem.attributes, problem.language.spelling).word
     names = [
         word(problem.language.names[at]) if origin_of(problem).is_hypergraph else str(at + 1)
         for at in columns
     ]
-    edges = bits.to_masks(graph.rejecting(problem.negatives))
+    edges = bits.to_masks(graph.edges)
     return "".join(" ".join(names[v] for v in bits.elements(edge)) + "\n" for edge in timed(edges))
 
 

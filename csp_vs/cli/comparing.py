@@ -55,7 +55,10 @@ def bench(args: Namespace) -> int:
             print(json.dumps({"groups": [group.to_json() for group in groups], "agree": agree}))
         else:
             for group in groups:
-                tables = (columns(group.times()), columns(group.ranking()))
+                tables = (
+                    "\n".join([columns(table.rows), *map(printable, table.notes)])
+                    for table in group.tables()
+                )
                 print(printable(group.group.name), *tables, "", sep="\n\n")
-    notice(f"wrote results.jsonl, results.csv, tables.tex and report.html in {args.out}")
+    notice(f"wrote results.jsonl, results.csv, tables.tex, report.html and plots/ in {args.out}")
     return DONE if agree else REFUTED

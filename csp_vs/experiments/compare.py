@@ -10,7 +10,7 @@ from typing import Any
 from csp_vs import representations
 from csp_vs.api.learn import VersionSpace
 from csp_vs.errors import InputError
-from csp_vs.experiments.bench.standings import duration
+from csp_vs.experiments.bench.timing import duration
 from csp_vs.experiments.harness import PythonProcess
 from csp_vs.experiments.operations import OPERATIONS, describe, perform, start
 from csp_vs.experiments.outcome import START_SECONDS, Limits, Outcome, Record

@@ -43,7 +43,7 @@ class Worker:
         # In a session of its own, it never sees the terminal's Ctrl-C: stopping it is up to us.
         # Idle BLAS threads would take cores from the other workers.
         self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *_search_path()],
+            [sys.executable, "-P", "-c", _START, *search_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=output,
@@ -82,7 +82,7 @@ def kill_group(process: subprocess.Popen[bytes]) -> None:
     process.kill()
 
 
-def _search_path() -> list[str]:
+def search_path() -> list[str]:
     """Where we find modules, but with the current folder last, unless this package is in it.
 
     A user's own kinds and functions are still found there, and a stray `random.py` is not.

@@ -1,14 +1,18 @@
 """What our own contestants do."""
 
+import pickle
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from csp_vs.api.learn import learn
 from csp_vs.api.verify import learned_claim, verify
 from csp_vs.checker.inspection import Inspection
 from csp_vs.errors import CspVsError, Undecided, Unsupported
+from csp_vs.experiments.bench.digest import digest_of, digest_of_packed
 from csp_vs.experiments.outcome import Record, status_of
 from csp_vs.formats.reader import read
 from csp_vs.learner.boundary import CappedBoundary
@@ -42,9 +46,20 @@ class Request(NamedTuple):
     repeats: int
 
 
-def _listed(problem: Problem) -> int:
+class Answer(NamedTuple):
+    number: int
+    #: Where the members were listed, this gives their digest. It is called off the clock.
+    digest: Callable[[], str] | None = None
+
+
+def _held(G: CappedBoundary) -> Answer:
+    members, empties = G.packed(), int(G.is_only_empty())
+    return Answer(len(members) + empties, partial(digest_of_packed, members, empties))
+
+
+def _listed(problem: Problem) -> Answer:
     G = learn(problem).G
-    return len(G.packed()) + G.is_only_empty() if isinstance(G, CappedBoundary) else G.count()
+    return _held(G) if isinstance(G, CappedBoundary) else Answer(G.count())
 
 
 def _verified(problem: Problem, solver: str | None = None) -> int:
@@ -56,11 +71,11 @@ def _verified(problem: Problem, solver: str | None = None) -> int:
     return verdict.G_size
 
 
-JOBS: dict[str, Callable[[Problem], int]] = {
+JOBS: dict[str, Callable[[Problem], Answer]] = {
     "G": _listed,
-    "count": lambda problem: learn(problem).count(),
-    "count_G": lambda problem: learn(problem).G.count(),
-    "verify": _verified,
+    "count": lambda problem: Answer(learn(problem).count()),
+    "count_G": lambda problem: Answer(learn(problem).G.count()),
+    "verify": lambda problem: Answer(_verified(problem)),
 }
 
 
@@ -77,7 +92,7 @@ def _one_formula(problem: Problem, solver: str) -> int:
     return inspection.claim.G_size
 
 
-def _by_representation(name: str, job: str, problem: Problem, extra: Record) -> int:
+def _by_representation(name: str, job: str, problem: Problem, extra: Record) -> Answer:
     problem.require_plain("a representation")
     held = representation_named(name)(problem.language)
     step = len(problem) // _GROWTH_POINTS + 1
@@ -91,14 +106,14 @@ def _by_representation(name: str, job: str, problem: Problem, extra: Record) -> 
             extra["growth"].append([row, max(0, held.stored_size() - 1)])
     extra["stored_size"] = held.stored_size()
     if job == "count":
-        return held.count()
+        return Answer(held.count())
     G = held.G()
     if isinstance(G, CappedBoundary):
-        return len(G.packed()) + G.is_only_empty() if job == "G" else G.count()
-    return sum(1 for _ in G)
+        return _held(G) if job == "G" else Answer(G.count())
+    return Answer(sum(1 for _ in G), (lambda: digest_of(held.G())) if job == "G" else None)
 
 
-def _answer(request: Request, extra: Record) -> int:
+def _answer(request: Request, extra: Record) -> Answer:
     problem, job = read(request.file, **request.options), request.job
     how, _, solver = request.run.partition(":")
     if how == LIBRARY:
@@ -106,23 +121,38 @@ def _answer(request: Request, extra: Record) -> int:
     if (how in SOLVER_CONTESTANTS) != (job == "verify"):
         raise Unsupported(f"{request.run} does not do the job {job}")
     if how in SOLVER_CONTESTANTS:
-        return _verified(problem, solver) if how == "sat" else _one_formula(problem, solver)
+        return Answer((_verified if how == "sat" else _one_formula)(problem, solver))
     return _by_representation(how, job, problem, extra)
 
 
 def perform(request: Request) -> Record:
     """Reading is timed. Imports and compiling are not: a run that loads numba is run again."""
     extra: Record = {}
+    sets: Record = {}
     times: list[float] = []
     while len(times) < request.repeats and min(times, default=0) < REPEAT_BELOW_SECONDS:
         modules = len(sys.modules)
         with budget(request.seconds, request.cores):
             started = time.perf_counter()
             try:
-                answer = _answer(request, extra)
+                number, digest = _answer(request, extra)
             except (CspVsError, MemoryError) as error:
                 return {"status": status_of(error), "message": str(error), **extra}
             seconds = time.perf_counter() - started
-        if len(sys.modules) == modules or seconds > _WARM_UP_BELOW_SECONDS:
-            times.append(seconds)
-    return {"status": "ok", "seconds": min(times), "answer": digits(answer), **extra}
+        is_warm = len(sys.modules) == modules or seconds > _WARM_UP_BELOW_SECONDS
+        if digest and not sets:
+            sets["digest"] = digest()
+        # Freeing the members is part of the job, so the clock runs again for it.
+        started = time.perf_counter()
+        del digest
+        if is_warm:
+            times.append(seconds + time.perf_counter() - started)
+    best = {"seconds": min(times), "times": times}
+    return {"status": "ok", **best, "answer": digits(number), **sets, **extra}
+
+
+def perform_once(stored_request: str) -> None:
+    """All that a process does when it is timed as a whole."""
+    request: Request = pickle.loads(Path(stored_request).read_bytes())
+    with budget(jobs=request.cores):
+        print(digits(_answer(request, {}).number))

@@ -5,23 +5,28 @@ import json
 import logging
 import os
 import shutil
-import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
 
-from csp_vs.api.exports import export
 from csp_vs.errors import InputError
 from csp_vs.experiments.bench import records
+from csp_vs.experiments.bench.identity import fingerprint
+from csp_vs.experiments.bench.race import Race
 from csp_vs.experiments.bench.report import require_only_ours, write_reports
-from csp_vs.experiments.bench.standings import Standings
-from csp_vs.experiments.bench.suite import Case, Contestant, Group, read_suite, unset
+from csp_vs.experiments.bench.section import Section
+from csp_vs.experiments.bench.suite import (
+    Case,
+    Contestant,
+    Group,
+    contestant_order,
+    read_suite,
+    unset,
+)
 from csp_vs.experiments.bench.task import Task, run_task
 from csp_vs.experiments.outcome import Record
-from csp_vs.formats.reader import read
-from csp_vs.formats.source import located
 from csp_vs.runtime import executor
 from csp_vs.runtime.files import Location, path_of, write_text, writing
 from csp_vs.runtime.progress import progress
@@ -38,7 +43,7 @@ def run_suite(
     timeout: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> list[Standings]:
+) -> list[Section]:
     """Run the tasks that `out` has no record of, then write its reports.
 
     Tasks run one at a time unless `jobs` says otherwise, so that they do not slow each other.
@@ -46,20 +51,17 @@ def run_suite(
     if jobs is not None and scheduler is not None:
         raise InputError("--jobs does not apply with --scheduler: the cluster's size decides")
     path_of(suite)
-    groups = [_runnable(group, timeout) for group in read_suite(os.fspath(suite), settings or {})]
-    plan = [
-        (_heading(group, case, contestant), group, case, contestant)
-        for group in groups
-        for case in group.problems
-        for contestant in group.contestants
-    ]
+    whole = read_suite(os.fspath(suite), settings or {})
+    groups = [_runnable(group, timeout) for group in whole]
+    groups = [group for group in groups if group.problems and group.contestants]
+    plan = [entry for group in groups for entry in _plan(group)]
     if not plan:
         raise InputError("nothing in the suite can run: give its settings with --set NAME=VALUE")
     path = path_of(out) / "results.jsonl"
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         earlier = records.read_records(path)
-        require_only_ours(path.parent, resumed=bool(earlier))
+        require_only_ours(path.parent, groups, resumed=bool(earlier))
         # Writing the records back removes a line that a killed run left unfinished.
         write_text(path, (json.dumps(record) + "\n" for record in earlier))
     done = {record["id"]: record for record in earlier}
@@ -70,6 +72,7 @@ def run_suite(
         run = partial(run_task, cancel=cancel) if scheduler is None else run_task
         try:
             for record in workers.map(run, (_task(*entry) for entry in todo), ordered=False):
+                record["at_once"] = min(jobs or 1, len(todo)) if scheduler is None else None
                 with writing(path):
                     records.append_record(path, record)
                 done[record["id"]] = record
@@ -77,13 +80,12 @@ def run_suite(
         finally:
             cancel.set()
     current = [done[heading["id"]] | heading for heading, *_ in plan]
-    standings = [
-        Standings(group, [record for record in current if record["group"] == group.name])
+    sections: list[Section] = [
+        Race(group, [record for record in current if record["group"] == group.name])
         for group in groups
-        if group.problems and group.contestants
     ]
-    write_reports(path.parent, standings)
-    return standings
+    write_reports(path.parent, sections, contestant_order(whole))
+    return sections
 
 
 def _runnable(group: Group, timeout: float | None) -> Group:
@@ -102,10 +104,21 @@ def _runnable(group: Group, timeout: float | None) -> Group:
     )
 
 
-def _heading(group: Group, case: Case, contestant: Contestant) -> Record:
-    for program in {command[0] for command in contestant.commands().values() if command}:
+def _plan(group: Group) -> list[tuple[Record, Group, Case, Contestant]]:
+    for program in {
+        words[0] for c in group.contestants for words in c.commands().values() if words
+    }:
         if program != "{python}" and not shutil.which(program):
             _log.warning(f"{mention(program)} is not a program on this machine")
+    contents = {contestant.name: fingerprint(contestant) for contestant in group.contestants}
+    return [
+        (_heading(group, case, contestant, contents[contestant.name]), group, case, contestant)
+        for case in group.problems
+        for contestant in group.contestants
+    ]
+
+
+def _heading(group: Group, case: Case, contestant: Contestant, content: list[str]) -> Record:
     parameters = {k: v for k, v in case.parameters.items() if k not in ("file", "schema")}
     closed_form = case.content.G_size if group.job != "count" else None
     heading = {
@@ -118,8 +131,9 @@ def _heading(group: Group, case: Case, contestant: Contestant) -> Record:
         "limit_seconds": group.seconds,
         "limit_bytes": int(group.memory_mb * 1e6),
     }
-    # A change to the problem, the contestant or the limits makes it another task.
-    identity = json.dumps([heading, asdict(contestant), case.content.options], default=str).encode()
+    # A change to the problem, the contestant, its files or the limits makes it another task.
+    parts = [heading, asdict(contestant), content, case.content.options, group.repeats]
+    identity = json.dumps(parts, default=str).encode()
     return {
         "format": records.FORMAT,
         "id": hashlib.sha256(identity + case.content.data).hexdigest()[:16],
@@ -133,17 +147,5 @@ def _task(heading: Record, group: Group, case: Case, contestant: Contestant) -> 
     suffix = Path(case.parameters.get("file", ".csv")).suffix
     if case.content.options.get("format") == "hypergraph":
         suffix = ".dat"
-    files = {"file": (f"problem{suffix}", case.content.data)}
-    files |= dict(_conversions(case, *files["file"], " ".join(contestant.words)))
-    return Task(heading, contestant, files, case.content.options, group.repeats)
-
-
-def _conversions(
-    case: Case, name: str, data: bytes, command: str
-) -> Iterator[tuple[str, tuple[str, bytes]]]:
-    for format, target in (("hypergraph", "edges.dat"), ("dimacs", "formula.cnf")):
-        if f"{{{format}}}" in command:
-            with tempfile.TemporaryDirectory() as folder, located(case.name):
-                (Path(folder) / name).write_bytes(data)
-                problem = read(Path(folder) / name, **case.content.options)
-                yield format, (target, export(problem, format).encode())
+    data, options = case.content.data, case.content.options
+    return Task(heading, contestant, f"problem{suffix}", data, options, group.repeats)

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.resources import files
 from itertools import product
@@ -38,7 +38,10 @@ class Contestant:
     name: str
     #: One of ours: "csp-vs", a representation, "sat:SOLVER" or "one-formula:SOLVER".
     run: str = ""
+    #: A limit for ours. For a program it is the suite's word, which the tables repeat.
     cores: int | None = None
+    #: Whether it is timed as a fresh process, with its start-up, whatever clock it has itself.
+    whole_process: bool = False
     #: Or a program. It is run once in each mode, and its best time counts.
     command: list[str] = field(default_factory=list)
     #: Each mode's name, and the words that `{mode}` stands for.
@@ -46,6 +49,8 @@ class Contestant:
     #: Patterns whose first group finds its answer, and the time that it measured itself.
     answer: str = r"(\d+)"
     seconds: str = ""
+    #: Whether what it writes to `{out}` is read as the members of G. If not, lines are counted.
+    sets: bool = True
 
     def commands(self) -> dict[str, list[str]]:
         """The command in each mode."""
@@ -127,7 +132,16 @@ def read_suite(suite: str | Path, settings: Mapping[str, str]) -> list[Group]:
             raise InputError(f"not a valid suite: {said}") from None
         if len({group.name for group in found}) < len(found):
             raise InputError("each group needs a name of its own")
-    return found
+    order = contestant_order(found)
+    return [
+        replace(group, contestants=sorted(group.contestants, key=lambda c: order.index(c.name)))
+        for group in found
+    ]
+
+
+def contestant_order(groups: Iterable[Group]) -> list[str]:
+    """The order of first mention, which every table and plot keeps."""
+    return list(dict.fromkeys(c.name for group in groups for c in group.contestants))
 
 
 def _group(
@@ -135,7 +149,9 @@ def _group(
 ) -> Group:
     cases = [case for entry in table.pop("problems", []) for case in _cases(entry, values, folder)]
     names = table.pop("contestants", [])
-    group = Group(cases, [_contestant(name, programs, values) for name in names], **table)
+    defaults = {"whole_process": table.pop("whole_process", False)}
+    entries = {name: defaults | programs.get(name, {"run": name}) for name in names}
+    group = Group(cases, [_contestant(*entry, values) for entry in entries.items()], **table)
     if not cases or not names or len({case.name for case in cases}) < len(cases):
         raise InputError("a group needs `contestants`, and `problems` with different names")
     if group.job not in JOBS and any(contestant.run for contestant in group.contestants):
@@ -146,22 +162,31 @@ def _group(
     return group
 
 
-def _contestant(name: str, programs: dict[str, Any], values: dict[str, str]) -> Contestant:
-    entry = dict(programs.get(name, {"run": name}))
+def _contestant(name: str, entry: dict[str, Any], values: dict[str, str]) -> Contestant:
     if not isinstance(entry.get("command", []), list):
         raise InputError(f"the command of {mention(name)} must be a list of words")
     entry["command"] = [filled(word, values) for word in entry.get("command", [])]
     if "modes" in entry:
         entry["modes"] = _modes(name, entry["modes"], values)
     contestant = Contestant(name, **entry)
-    if contestant.answer and not re.compile(contestant.answer).groups:
-        raise InputError(f"the answer pattern of {mention(name)} needs a group in parentheses")
+    _check_keys(contestant)
     how, _, solver = contestant.run.partition(":")
     if how in SOLVER_CONTESTANTS:
         choose_solver(solver)
     elif not contestant.command and how not in (LIBRARY, *representations.names()):
         raise InputError(f"unknown contestant {mention(name)}: define it under [programs]")
     return contestant
+
+
+def _check_keys(contestant: Contestant) -> None:
+    name, cores = mention(contestant.name), contestant.cores
+    for key, pattern in (("answer", contestant.answer), ("seconds", contestant.seconds)):
+        if pattern and not re.compile(pattern).groups:
+            raise InputError(f"the {key} pattern of {name} needs a group in parentheses")
+    if not isinstance(contestant.whole_process, bool) or not isinstance(contestant.sets, bool):
+        raise InputError(f"`whole_process` and `sets` must be true or false, for {name}")
+    if cores is not None and (type(cores) is not int or cores < 1):
+        raise InputError(f"the cores of {name} must be a whole number, and at least 1")
 
 
 def _modes(name: str, given: Any, values: dict[str, str]) -> dict[str, list[str]]:

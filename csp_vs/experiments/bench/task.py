@@ -1,69 +1,60 @@
 """One contestant on one problem, in a process of its own. A task carries its files with it."""
 
-import json
 import os
-import platform
-import re
+import pickle
 import sys
 import tempfile
-from functools import cache, partial
-from importlib.metadata import PackageNotFoundError, version
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
-import psutil
-
-from csp_vs.errors import InputError
+from csp_vs.errors import CspVsError
+from csp_vs.experiments.bench import timing
+from csp_vs.experiments.bench.environment import environment
 from csp_vs.experiments.bench.jobs import REPEAT_BELOW_SECONDS, Request, perform
-from csp_vs.experiments.bench.suite import Contestant, filled
+from csp_vs.experiments.bench.programs import Program
+from csp_vs.experiments.bench.suite import Contestant
 from csp_vs.experiments.harness import run_function, run_program
-from csp_vs.experiments.outcome import START_SECONDS, Limits, Outcome, Record
+from csp_vs.experiments.outcome import START_SECONDS, Limits, Record, status_of
+from csp_vs.runtime.worker import search_path
 
-#: A mode is given up once it is this much slower than the best so far, which is more than noise.
-_SLOWER_SECONDS = 1
-#: The versions of these are recorded, as they bear on the times.
-_LIBRARIES = (
-    "csp-vs",
-    "numpy",
-    "numba",
-    "python-sat",
-    "oxidd",
-    "pyganak",
-    "graphillion",
-    "clingo",
-    "pyfim",
-)
+#: As a worker does, the process takes its module search path from its arguments.
+_WHOLE_PROCESS = """
+import sys
+sys.path[:] = sys.argv[2:]
+from csp_vs.experiments.bench.jobs import perform_once
+perform_once(sys.argv[1])
+"""
 
 
 class Task(NamedTuple):
     #: What identifies and describes the task in its record.
     heading: Record
     contestant: Contestant
-    #: For each placeholder that stands for a file: its name and content.
-    files: dict[str, tuple[str, bytes]]
+    #: The problem's file: its name and content, and the keywords for `read`.
+    name: str
+    data: bytes
     options: dict[str, Any]
     repeats: int
 
 
 def run_task(task: Task, cancel: Event | None = None) -> Record:
+    limits = Limits(task.heading["limit_seconds"], task.heading["limit_bytes"], cancel)
     with tempfile.TemporaryDirectory() as folder:
-        values = {"python": sys.executable, "out": os.path.join(folder, "out.dat")}
-        values["options"] = json.dumps(task.options, default=str)
-        for placeholder, (name, content) in task.files.items():
-            values[placeholder] = os.path.join(folder, name)
-            Path(values[placeholder]).write_bytes(content)
-        limits = Limits(task.heading["limit_seconds"], task.heading["limit_bytes"], cancel)
+        file = os.path.join(folder, task.name)
+        Path(file).write_bytes(task.data)
         try:
             if task.contestant.command:
-                result = _best_of_program(task, values, limits)
+                program = Program(task.contestant, task.heading["job"], file, task.options)
+                result = program.best_run(task.repeats, limits)
             else:
-                result = _best_of_ours(task, values["file"], limits)
-        except InputError as error:
-            result = {"status": "crash", "message": str(error)}
+                result = _best_of_ours(task, file, limits)
+        except CspVsError as error:
+            result = {"status": status_of(error), "message": str(error)}
     if result.get("seconds", 0) > limits.seconds:
         result = {"status": "timeout"}
-    return {**task.heading, **result, **environment()}
+    return {**task.heading, **timing.conditions(task.contestant), **result, **environment()}
 
 
 def _best_of_ours(task: Task, file: str, limits: Limits) -> Record:
@@ -76,65 +67,37 @@ def _best_of_ours(task: Task, file: str, limits: Limits) -> Record:
         seconds=limits.seconds,
         repeats=task.repeats,
     )
-    # Each run keeps to the limit by itself. The process needs time for the short repeats too.
-    repeats_seconds = min(limits.seconds, REPEAT_BELOW_SECONDS) * task.repeats
-    in_all = limits._replace(seconds=limits.seconds + repeats_seconds + START_SECONDS)
+    if not task.contestant.whole_process:
+        return _in_process(request, limits)
+    # The untimed run gives the sets, and leaves the kernels compiled, as a peer's binary is.
+    checked = _in_process(request._replace(repeats=1), limits)
+    return _as_processes(request, checked, limits) if checked["status"] == "ok" else checked
+
+
+def _in_process(request: Request, limits: Limits) -> Record:
+    # Each run keeps to the limit by itself. The process needs time for the short repeats too,
+    # and a representation lists G once more for its digest.
+    repeats_seconds = min(limits.seconds, REPEAT_BELOW_SECONDS) * request.repeats
+    runs_seconds = limits.seconds * (2 if request.job == "G" else 1)
+    in_all = limits._replace(seconds=runs_seconds + repeats_seconds + START_SECONDS)
     outcome = run_function(partial(perform, request), in_all)
     result = outcome.value if outcome.status == "ok" else outcome.failure()
     return {**result, "peak_bytes": outcome.peak_bytes}
 
 
-def _best_of_program(task: Task, values: dict[str, str], limits: Limits) -> Record:
-    results: list[Record] = []
-    for mode, command in task.contestant.commands().items():
-        words = [filled(word, values) for word in command]
-        for _ in range(task.repeats):
-            Path(values["out"]).unlink(missing_ok=True)
-            outcome = run_program(words, limits)
-            result = _read_output(task.contestant, outcome, values["out"])
-            results.append({**result, "peak_bytes": outcome.peak_bytes, "mode": mode})
-            if result["status"] != "ok":
-                break
-            limits = limits._replace(seconds=min(limits.seconds, outcome.seconds + _SLOWER_SECONDS))
-            if outcome.seconds > REPEAT_BELOW_SECONDS:
-                break
-    finished = [result for result in results if result["status"] == "ok"]
-    if len({result["answer"] for result in finished}) > 1:
-        return {"status": "crash", "message": "its answer changes from run to run"}
-    return min(finished, key=lambda result: result["seconds"]) if finished else results[0]
-
-
-def _read_output(contestant: Contestant, outcome: Outcome, out: str) -> Record:
-    if outcome.status != "ok":
-        return outcome.failure()
-    text, answer = outcome.value, None
-    timed = re.search(contestant.seconds, text, re.MULTILINE) if contestant.seconds else None
-    if os.path.exists(out):
-        with open(out, "rb") as written:
-            answer = str(sum(1 for _ in written))
-    elif contestant.answer:
-        found = re.search(contestant.answer, text, re.MULTILINE)
-        if found is None:
-            return {"status": "crash", "message": "it printed no answer"}
-        answer = found[1]
-    seconds = float(timed[1]) if timed else outcome.seconds
-    return {"status": "ok", "seconds": seconds, "wall": outcome.seconds, "answer": answer}
-
-
-@cache
-def environment() -> Record:
-    versions = {"python": platform.python_version()}
-    for library in _LIBRARIES:
-        try:
-            versions[library] = version(library)
-        except PackageNotFoundError:
-            continue
-    described = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", described.read_text()) if described.exists() else None
-    hardware = {
-        "processor": model[1] if model else platform.processor(),
-        "cores": os.cpu_count(),
-        "memory_bytes": psutil.virtual_memory().total,
-        "system": f"{platform.system()} {platform.machine()}",
-    }
-    return {"versions": versions, "hardware": hardware}
+def _as_processes(request: Request, checked: Record, limits: Limits) -> Record:
+    """The checked record, with the times and memory of fresh processes in place of its own."""
+    stored = Path(request.file).with_name("request.pickle")
+    stored.write_bytes(pickle.dumps(request))
+    words = [sys.executable, "-P", "-c", _WHOLE_PROCESS, str(stored), *search_path()]
+    times: list[float] = []
+    peak = 0
+    while len(times) < request.repeats and min(times, default=0) < REPEAT_BELOW_SECONDS:
+        outcome = run_program(words, limits)
+        peak = max(peak, outcome.peak_bytes)
+        if outcome.status != "ok":
+            return {**outcome.failure(), "peak_bytes": peak}
+        if outcome.value.split()[-1:] != [checked["answer"]]:
+            return {"status": "crash", "message": timing.UNSTEADY}
+        times.append(outcome.seconds)
+    return checked | {"seconds": min(times), "times": times, "peak_bytes": peak}
