@@ -108,6 +108,20 @@ def test_an_estimator_is_seeded_and_sized(write):
     assert RuleLearner().predict(fold).model_size == (2, "conditions")
 
 
+@pytest.mark.parametrize("reader", [csp_vs.read, read_for_rules])
+@pytest.mark.parametrize("learner", ["rules", "sklearn.tree.DecisionTreeClassifier"])
+def test_a_model_answers_in_the_tables_own_classes(reader, learner, write):
+    learner = RuleLearner() if learner == "rules" else EstimatorLearner(learner)
+    for fold in folds_of(reader(write(BAND + BAND[6:])), 3):
+        assert learner.predict(fold).labels.tolist() == fold.test.labels.tolist()
+
+
+def test_a_column_takes_the_first_kind_that_can_hold_it(write):
+    problem = csp_vs.read(write("n,doors,y\n5,2,yes\n3,4,no\n9,more,no\n"))
+    restated = SpaceLearner(("interval", "set")).restated(problem)
+    assert [attribute.kind for attribute in restated.language] == ["interval", "set"]
+
+
 def test_ask_takes_the_row_that_splits_the_space_most_evenly():
     cells = [[a, b, c, d] for a in "xy" for b in "xy" for c in "xy" for d in "xy"]
     table = [dict(zip("abcd", row), label=row[:2] == ["x", "x"]) for row in cells]

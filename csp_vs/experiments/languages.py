@@ -17,7 +17,6 @@ from csp_vs.experiments.validation.folds import DEFAULT_FOLDS, Fold, stratified
 from csp_vs.experiments.validation.spaces import SpaceLearner, sizes_of
 from csp_vs.experiments.validation.summary import NOT_APPLICABLE, Summary, legend, size_text
 from csp_vs.experiments.validation.trials import SIZES, Allowance, merged
-from csp_vs.model.kinds import recast
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.model.tolerance import Amount, Tolerance
 from csp_vs.render.text import columns
@@ -115,8 +114,9 @@ def _variants(problem: Problem) -> Iterator[tuple[str, SpaceLearner]]:
     kinds = dict.fromkeys(attribute.kind for attribute in problem.language)
     exact = {" + ".join(kinds): SpaceLearner()}
     for kind in ("set", "interval"):
-        if any(recast(attribute, kind) is not attribute for attribute in problem.language):
-            exact[f"{kind} for value" if len(kinds) > 1 else kind] = SpaceLearner((kind,))
+        learner = SpaceLearner((kind,))
+        if any(learner.recast(attribute) is not attribute for attribute in problem.language):
+            exact[f"{kind} for value" if len(kinds) > 1 else kind] = learner
     yield from exact.items()
     fixed = problem.terms if isinstance(problem.terms, int) else 2
     yield f"{fixed}-term DNF", SpaceLearner(terms=fixed)

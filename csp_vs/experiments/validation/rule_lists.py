@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from csp_vs.api.dnf_model import POSITIVE
+import numpy as np
+
+from csp_vs.api.dnf_model import NEGATIVE, POSITIVE
 from csp_vs.errors import Undecided
 from csp_vs.experiments.validation.folds import Fold
 from csp_vs.experiments.validation.learner import Learner, Predictions
@@ -19,6 +21,9 @@ class RuleLearner(Learner):
             # The best list so far would make the accuracy depend on the machine's speed.
             raise Undecided("the time ran out before the search for rules ended")
         labels = found.model.predict(fold.test_points(found.model.language))
+        if only is not None:
+            # A model of one class against the rest numbers that class 0.
+            labels = np.where(labels == 0, POSITIVE, NEGATIVE)
         return Predictions(labels, model_size=(conditions_in(found.model), "conditions"))
 
 

@@ -1,6 +1,7 @@
 """A hypothesis language with a tolerance, as a classifier."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from csp_vs.api.dnf_model import POSITIVE as POSITIVE_CLASS
 from csp_vs.errors import InputError
 from csp_vs.experiments.validation.folds import Fold
 from csp_vs.experiments.validation.learner import Learner, Predictions
+from csp_vs.model.attribute import Attribute
 from csp_vs.model.kinds import kind_named, recast
 from csp_vs.model.problem import Problem, Terms
 from csp_vs.model.tolerance import Tolerance
@@ -26,7 +28,7 @@ from csp_vs.space.tolerant import Tolerant
 class SpaceLearner(Learner):
     is_space = True
 
-    #: A plain column takes the first of these that suits it.
+    #: A plain column takes the first of these that can hold its values.
     kinds: tuple[str, ...] = ()
     terms: Terms = None
     tolerance: Tolerance = Tolerance()  # noqa: RUF009 (immutable)
@@ -41,11 +43,16 @@ class SpaceLearner(Learner):
         if self.asks and (self.terms is not None or self.tolerance != Tolerance()):
             raise InputError("`ask` is not supported with terms, min_positives or max_negatives")
 
+    def recast(self, attribute: Attribute) -> Attribute:
+        for kind in self.kinds:
+            # A column such as 2, 4, more is mostly numbers, and yet cannot be an interval.
+            with suppress(InputError):
+                attribute = recast(attribute, kind)
+        return attribute
+
     def restated(self, problem: Problem) -> Problem:
         """The same rows in this language."""
-        attributes = problem.attributes
-        for kind in self.kinds:
-            attributes = tuple(recast(attribute, kind) for attribute in attributes)
+        attributes = tuple(map(self.recast, problem.language))
         problem = problem.over(replace(problem.language, attributes=attributes))
         return replace(problem, terms=self.terms, tolerance=self.tolerance)
 
