@@ -13,6 +13,8 @@ from heapq import heappop, heappush
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
 from csp_vs.learner.elimination import breadth_first, least_fill, neighbours_in
 from csp_vs.learner.network import Network
 from csp_vs.learner.tables import Table
@@ -63,6 +65,10 @@ class Plan(NamedTuple):
         return self.steps <= _NARROW_STEPS * len(self.network.scopes)
 
     def value(self) -> int:
+        if len(self.stages) > 1:
+            # Once glibc has freed a large block, it keeps smaller ones for use again. Otherwise
+            # each repeated table gets fresh pages, which cost as much as the arithmetic.
+            np.empty(2 * _MOST_CELLS, np.int64)
         tables = map(Table.of, self.network.scopes, self.network.tables)
         return self._sum(dict(enumerate(tables)), 0)
 
