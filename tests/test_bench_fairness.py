@@ -16,7 +16,8 @@ from csp_vs.experiments.bench import identity, plots, records
 from csp_vs.experiments.bench.digest import digest_of, digest_of_packed
 from csp_vs.experiments.bench.exchange import Exchange
 from csp_vs.experiments.bench.section import Plot, Point
-from csp_vs.experiments.bench.suite import Contestant, read_suite
+from csp_vs.experiments.bench.standings import Standings
+from csp_vs.experiments.bench.suite import Case, Contestant, Group, read_suite
 
 #: The attributes w and y are in no edge, so that x, z and v are the vertices 1, 2 and 3.
 TABLE = "w,x,y,z,v,label\na,a,a,a,a,yes\na,b,a,b,a,no\na,a,a,b,b,no\n"
@@ -213,3 +214,15 @@ def test_bad_keys(keys, write):
     suite = 'problems = ["table.csv"]\ncontestants = ["x"]\n' + writer("x", "", keys=keys)
     with pytest.raises(csp_vs.InputError, match=keys.split()[0]):
         read_suite(write(suite, "suite.toml"), {})
+
+
+@pytest.mark.parametrize(
+    ("digests", "statuses"),
+    [("aab", ["ok", "ok", "wrong"]), (["a", "b", None], ["disputed", "disputed", "ok"])],
+)
+def test_equal_counts_of_different_sets_do_not_agree(digests, statuses):
+    common = {"problem": "p", "expected": "2", "answer": "2", "status": "ok", "seconds": 1}
+    raw = [common | {"contestant": name, "digest": own} for name, own in zip("xyz", digests)]
+    standings = Standings(Group([Case("p", {})], list(map(Contestant, "xyz"))), raw)
+    assert [record["status"] for record in standings.records.values()] == statuses
+    assert len(standings.ranked) == statuses.count("ok")

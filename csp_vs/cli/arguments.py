@@ -202,7 +202,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add = command(
         "bench", "comparing", "run a benchmark suite", False, 0, " per task, over the suite's"
     )
-    add("suite", metavar="SUITE", help="a TOML file, or smoke, standard or scaling")
+    add("suite", metavar="SUITE", help="a TOML file, or smoke, standard, scaling or published")
     add("--out", metavar="DIR", required=True, help="a run that is there already is resumed")
     add("--set", metavar="NAME=VALUE", action="append", default=[], help="such as shd=PATH")
     add("--scheduler", metavar="ADDRESS", help="run the tasks on a Dask cluster")

@@ -1,13 +1,17 @@
 """Seeded problems, as the files that a user would bring."""
 
 from collections.abc import Callable, Iterable
-from itertools import product
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from csp_vs.render.spreadsheet import csv_text
 from csp_vs.runtime.bits import Bools, Ints
+
+Edge = tuple[int, ...]
+
+_FANO_LINES = ((1, 2, 3), (1, 5, 6), (1, 4, 7), (2, 4, 5), (2, 6, 7), (3, 4, 6), (3, 5, 7))
 
 
 class Generated(NamedTuple):
@@ -95,9 +99,49 @@ def dual_matching(pairs: int) -> Generated:
     return _hypergraph(product(*_pairs(pairs)), pairs)
 
 
+def _threshold_edges(vertices: int) -> list[Edge]:
+    return [(low, high) for high in range(2, vertices + 1, 2) for low in range(1, high)]
+
+
 def threshold(vertices: int) -> Generated:
-    """The threshold graph: an edge from each even vertex to every lower one."""
-    return _hypergraph((low, high) for high in range(2, vertices + 1, 2) for low in range(1, high))
+    """TH, the threshold graph: an edge from each even vertex to every lower one."""
+    return _hypergraph(_threshold_edges(vertices), vertices // 2 + 1)
+
+
+def _self_dual(edges: Iterable[Edge], dual: Iterable[Edge], vertices: int) -> Generated:
+    """A hypergraph and its dual, joined by the last two vertices into one that is its own dual.
+
+    This is how Kavvadias and Stavropoulos made SDTH and SDFP, which Murakami and Uno also use.
+    """
+    joined = [
+        (vertices - 1, vertices),
+        *((*edge, vertices - 1) for edge in edges),
+        *((*edge, vertices) for edge in dual),
+    ]
+    return _hypergraph(joined, len(joined))
+
+
+def self_dual_threshold(vertices: int) -> Generated:
+    """SDTH, made from the threshold graph on all vertices but two."""
+    if vertices < 4 or vertices % 2:
+        raise ValueError("vertices must be even, and at least 4")
+    last = vertices - 2
+    # A minimal cover leaves out all odd vertices, or one even vertex and the odd ones above it.
+    covers = [(*range(1, even), *range(even + 2, last + 1, 2)) for even in range(0, last + 1, 2)]
+    return _self_dual(_threshold_edges(last), covers, vertices)
+
+
+def self_dual_fano(vertices: int) -> Generated:
+    """SDFP, made from disjoint Fano planes on all vertices but two."""
+    if vertices < 9 or vertices % 7 != 2:
+        raise ValueError("vertices must be 2 more than a multiple of 7, and at least 9")
+    planes = [
+        [tuple(start + point for point in line) for line in _FANO_LINES]
+        for start in range(0, vertices - 2, 7)
+    ]
+    # The plane is its own dual, so a minimal hitting set is one line from each plane.
+    dual = (sum(lines, ()) for lines in product(*planes))
+    return _self_dual(chain(*planes), dual, vertices)
 
 
 def monks(rule: int, rows: int = 124, seed: int = 0) -> Generated:
@@ -115,5 +159,8 @@ def monks(rule: int, rows: int = 124, seed: int = 0) -> Generated:
 
 GENERATORS: dict[str, Callable[..., Generated]] = {
     generator.__name__: generator
-    for generator in (random, planted, sparse, haussler, detour, dual_matching, threshold, monks)
+    for generator in (
+        *(random, planted, sparse, haussler, detour, monks),
+        *(dual_matching, threshold, self_dual_threshold, self_dual_fano),
+    )
 }

@@ -9,6 +9,11 @@ from statistics import mean
 from csp_vs.experiments.bench.suite import Group
 from csp_vs.experiments.outcome import Record
 
+_DIFFERENCES = {
+    "answer": "its answer is not the expected one, or the majority's",
+    "digest": "it has the right number of sets, but not the majority's sets",
+}
+
 
 def _majority(votes: Iterable[str | None]) -> str | None:
     counts = Counter(filter(None, votes))
@@ -40,7 +45,8 @@ class Standings:
         digest = _majority(r.get("digest") for r in right)
         for key, agreed in (("answer", answer), ("digest", digest)):
             if record.get(key) not in (None, agreed):
-                return record | {"status": "disputed" if agreed is None else "wrong"}
+                status = "disputed" if agreed is None else "wrong"
+                return record | {"status": status, "message": _DIFFERENCES[key]}
         return record
 
     @cached_property

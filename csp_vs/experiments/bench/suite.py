@@ -19,7 +19,7 @@ from csp_vs.formats.source import Source, located
 from csp_vs.oracle.solver import choose_solver
 from csp_vs.text.messages import mention
 
-BUILT_IN = ("smoke", "standard", "scaling")
+BUILT_IN = ("smoke", "standard", "scaling", "published")
 #: Names in a command that each task fills in.
 PER_TASK = ("file", "hypergraph", "dimacs", "options", "out", "mode", "python")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
