@@ -4,12 +4,10 @@ import csv
 from itertools import combinations
 
 import pytest
-from conftest import ROOT
 
 from csp_vs.experiments import generators
 from csp_vs.experiments.bench.suite import read_suite
 
-CORPUS = ROOT.parent / "shared" / "corpus"
 (GROUP,) = read_suite("published", {})
 each_problem = pytest.mark.parametrize("case", GROUP.problems, ids=lambda case: case.name)
 
@@ -56,10 +54,9 @@ def test_the_closed_form_gives_the_published_size(case):
     assert str(case.content.G_size) == case.expected
 
 
-@pytest.mark.skipif(not CORPUS.is_dir(), reason="it needs the corpus")
 @each_problem
-def test_the_edges_are_the_published_ones(case):
-    (path,) = CORPUS.rglob(f"{case.name}.dat")
+def test_the_edges_are_the_published_ones(case, shared):
+    (path,) = (shared / "corpus").rglob(f"{case.name}.dat")
     with open(path.with_name("expected.tsv")) as file:
         sizes = {row["file"]: row["G_size"] for row in csv.DictReader(file, delimiter="\t")}
     assert sizes[path.name] == case.expected
