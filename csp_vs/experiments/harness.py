@@ -8,6 +8,7 @@ import math
 import os
 import re
 import subprocess
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -40,6 +41,8 @@ def run_program(
     ):
         given.write(stdin)
         given.seek(0)
+        # A quick program may have ended by the time that Popen returns.
+        started = time.perf_counter()
         try:
             process = subprocess.Popen(
                 words, stdin=given, stdout=out, stderr=errors, cwd=folder, start_new_session=True
@@ -49,7 +52,7 @@ def run_program(
         try:
             guard(process)
             supervisor = Supervisor(process, [out, errors])
-            outcome = supervisor.watch(lambda: _exit_of(process, errors, limits), limits)
+            outcome = supervisor.watch(lambda: _exit_of(process, errors, limits), limits, started)
         finally:
             kill_group(process)
             process.wait()
@@ -99,7 +102,7 @@ class PythonProcess:
                 # The function or its value could not be pickled or unpickled.
                 return Outcome("crash", message=_first_line(str(error)))
 
-        return self._supervisor.watch(finish, limits)
+        return self._supervisor.watch(finish, limits, time.perf_counter())
 
     @property
     def is_alive(self) -> bool:

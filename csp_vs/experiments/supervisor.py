@@ -33,13 +33,13 @@ class Supervisor:
         self._process = process
         self._outputs = outputs
 
-    def watch(self, finish: Callable[[], Outcome], limits: Limits) -> Outcome:
+    def watch(self, finish: Callable[[], Outcome], limits: Limits, started: float) -> Outcome:
         """The outcome of `finish`, which waits for the process, unless a limit comes first."""
 
         def timed_finish() -> Outcome:
             return finish()._replace(seconds=time.perf_counter() - started)
 
-        started, pause, peak = time.perf_counter(), _FIRST_PAUSE_SECONDS, 0
+        pause, peak = _FIRST_PAUSE_SECONDS, 0
         # The waiting is done by a thread, so that the time is not rounded up to the next sample.
         with ThreadPoolExecutor(1) as thread:
             try:
