@@ -33,7 +33,7 @@ _HOMES = {
     "oracle.disjunctions": ["DnfOracle"],
     "runtime.budget": ["budget"],
     "space.pac": ["pac_bound"],
-    "api.exports": ["draw"],
+    "api.drawing": ["draw", "draw_trace"],
     "api.exporting": ["export"],
     "api.hitting_sets": ["HittingSets", "hitting_sets"],
     "api.rules": ["rules"],
@@ -53,8 +53,9 @@ def __dir__() -> list[str]:
 
 if TYPE_CHECKING:
     from csp_vs.api.check import check as check
+    from csp_vs.api.drawing import draw as draw
+    from csp_vs.api.drawing import draw_trace as draw_trace
     from csp_vs.api.exporting import export as export
-    from csp_vs.api.exports import draw as draw
     from csp_vs.api.hitting_sets import HittingSets as HittingSets
     from csp_vs.api.hitting_sets import hitting_sets as hitting_sets
     from csp_vs.api.learn import DnfSpace as DnfSpace

@@ -18,7 +18,6 @@ from csp_vs.oracle.encoding import encode
 from csp_vs.render import dot, latex
 from csp_vs.runtime import bits
 from csp_vs.runtime.budget import budget, check_time, timed
-from csp_vs.runtime.files import Location
 from csp_vs.text.messages import counted, mention
 from csp_vs.text.set_notation import SetNotation
 from csp_vs.textbook.find_s import find_s
@@ -37,11 +36,6 @@ def export(problem: Problem, to: str, limit: int = 1000) -> str:
     if not isinstance(to, str) or to not in EXPORTS:
         raise InputError(f"cannot export to {mention(to)}: choose from {', '.join(EXPORTS)}")
     return EXPORTS[to](problem, limit)
-
-
-def draw(problem: Problem, path: Location) -> None:
-    """The lattice as an .svg, .png or .pdf file."""
-    dot.draw(export(problem, "dot"), path)
 
 
 def _dimacs(problem: Problem, limit: int) -> str:

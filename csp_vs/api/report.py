@@ -1,22 +1,23 @@
 """What `learn` reports: the boundaries, perhaps after a repair, with a trace and a file of G."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from csp_vs.api.dnf_model import dnf_model
 from csp_vs.api.learn import DnfSpace, VersionSpace, learn
 from csp_vs.errors import InputError, TooLarge
 from csp_vs.learner.tolerant import TolerantS
+from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.origin import origin_of
 from csp_vs.model.problem import Problem
-from csp_vs.render.learned import Step, dnf_text, hitting_sets_text, learned_text, trace_text
+from csp_vs.render.learned import dnf_text, hitting_sets_text, learned_text
 from csp_vs.render.results import dnf_json, learned_json
+from csp_vs.render.trace import trace_json, trace_text
 from csp_vs.runtime import limits
 from csp_vs.runtime.files import write_text
-from csp_vs.textbook.candidate_elimination import candidate_elimination
+from csp_vs.textbook.steps import steps
 
 #: A name that ends so promises a format that `--out` does not write.
 _OTHER_FORMATS = re.compile(
@@ -58,25 +59,23 @@ class ConjunctionsReport:
             write_text(path, learned_json(self._learned, limit=0))
 
     def json(self) -> Iterator[str]:
-        steps = list(self._steps()) if self._request.trace else None
-        return learned_json(self._learned, self._request.limit, steps, with_sets=True)
+        problem, limit, trace = self._space.problem, self._request.limit, None
+        if self._request.trace:
+            trace = trace_json(steps(problem, limit, Hypothesis.to_json), self._step_numbers())
+        return learned_json(self._learned, limit, trace, with_sets=True)
 
     def text(self) -> Iterator[str]:
+        problem, limit = self._space.problem, self._request.limit
         if self._request.trace:
-            yield from trace_text(self._space.problem, self._steps())
-        yield from learned_text(self._learned, self._request.limit, self._space.count_if_cheap())
+            trace = steps(problem, limit, Hypothesis.show)
+            yield from trace_text(problem, trace, self._step_numbers())
+        size = self._space.count_if_cheap()
+        yield from learned_text(self._learned, limit, size, after_trace=self._request.trace)
 
-    def _steps(self) -> Iterator[Step]:
-        problem = self._space.problem
-        numbers = _original_numbers(len(problem), self._learned.dropped or ())
-        for number, boundaries in zip(numbers, candidate_elimination(problem)):
-            shown = list(islice(boundaries.G, self._request.limit or None))
-            yield Step(number, boundaries.S, shown, boundaries.size_of_G)
-
-
-def _original_numbers(kept: int, dropped: Sequence[int]) -> list[int]:
-    """After a repair, rows keep the numbers that they have in the user's table."""
-    return sorted(set(range(1, kept + len(dropped) + 1)) - set(dropped))
+    def _step_numbers(self) -> list[int]:
+        """From 0. After a repair, rows keep the numbers that they have in the user's table."""
+        dropped = self._learned.dropped or ()
+        return sorted(set(range(len(self._space.problem) + len(dropped) + 1)) - set(dropped))
 
 
 class DnfReport:

@@ -108,7 +108,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     count, flag = _at_least(0), "store_true"
 
     add = command("learn", "learning", "find the boundaries S and G")
-    add("--trace", action=flag, help="show S and G after each row")
+    add("--trace", action=flag, help="show what each row does to S and G")
     add("--limit", metavar="N", type=count, help=f"of S and of G, 0 for all (default: {SCREENFUL})")
     add("--max-literals", metavar="K", type=count, help="only members with at most K constraints")
     add(
@@ -191,6 +191,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     add = command("draw", "exporting", "draw the lattice from G down to S")
     add("--out", metavar="FILE", help="an .svg, .png or .pdf file (default: a new .svg)")
+    add("--trace", action=flag, help="a slide a row: --out a.png gives a-0.png, a-1.png, ...")
+    add("--limit", metavar="N", type=count, help="lines of G on each slide (default: 8)")
 
     add = command("compare", "comparing", "compare representations or languages", True, 10, " each")
     add("--languages", action=flag, help="compare hypothesis languages, not representations")

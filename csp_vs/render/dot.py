@@ -6,16 +6,22 @@ from html import escape
 from csp_vs.errors import InputError, Unsupported
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.lattice import steps_down
-from csp_vs.runtime.files import Location, opened, path_of
+from csp_vs.runtime.files import Location, path_of
 
 _LONGEST_LINE = 200
-_COLOURS = {"G": "#dbeafe", "S": "#fef3c7", "S = G": "#dcfce7", "": "#ffffff"}
+#: This makes a slide 1920 pixels wide.
+_SLIDE_DPI = 144
+COLOURS = {"G": "#dbeafe", "S": "#fef3c7", "S = G": "#dcfce7", "": "#ffffff"}
+
+
+def escaped(text: str) -> str:
+    """Graphviz expands both backslash escapes and HTML entities."""
+    return escape(text).replace("\\", "\\\\")
 
 
 def _label(text: str) -> str:
-    """Graphviz expands both backslash escapes and HTML entities."""
     lines = (x if len(x) <= _LONGEST_LINE else x[:_LONGEST_LINE] + "…" for x in text.split("\n"))
-    return '"' + "\\n".join(escape(line).replace("\\", "\\\\") for line in lines) + '"'
+    return '"' + "\\n".join(map(escaped, lines)) + '"'
 
 
 def _graph(statements: list[str]) -> str:
@@ -29,7 +35,7 @@ def _graph(statements: list[str]) -> str:
 
 def _node(name: str, text: str, role: str) -> str:
     text = f"{role}: {text}" if role else text
-    return f'{name} [label={_label(text)}, fillcolor="{_COLOURS[role]}"]'
+    return f'{name} [label={_label(text)}, fillcolor="{COLOURS[role]}"]'
 
 
 def lattice(members: Sequence[Hypothesis], S: Hypothesis, G: Sequence[Hypothesis]) -> str:
@@ -54,16 +60,29 @@ def message(text: str) -> str:
     return _graph([_node("note", text, "")])
 
 
-def draw(dot: str, path: Location) -> None:
+def format_of(path: Location) -> str:
     format = path_of(path).suffix.lower().lstrip(".")
     if format not in ("svg", "png", "pdf"):
         raise InputError("a picture's file name must end in .svg, .png or .pdf")
+    return format
+
+
+def picture(dot: str, format: str, shape: float | None = None) -> bytes:
+    """`shape` is a width over a height, to which the one node of a slide is padded."""
     try:
         import pygraphviz
     except ImportError:
         raise Unsupported(
             'drawing needs Graphviz: install the extra, ".[draw]", or use `export --to dot`'
         ) from None
-    picture = pygraphviz.AGraph(string=dot).draw(format=format, prog="dot")
-    with opened(path) as file:
-        file.write(picture)
+    graph = pygraphviz.AGraph(string=dot)
+    if shape is not None:
+        if format == "png":
+            graph.graph_attr["dpi"] = _SLIDE_DPI
+        # Only a first layout tells how much room the text takes in this machine's font.
+        graph.layout(prog="dot")
+        for node in graph.nodes():
+            height = max(float(node.attr["height"]), float(node.attr["width"]) / shape)
+            node.attr.update(width=height * shape, height=height)
+    drawn: bytes = graph.draw(format=format, prog="dot")
+    return drawn

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from csp_vs.errors import Undecided
 from csp_vs.model.dnf import Dnf
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
@@ -13,6 +12,7 @@ from csp_vs.model.vertex_language import VertexLanguage
 from csp_vs.render.listing import Boundary, Listing, lines
 from csp_vs.render.members import NAMED, Style, braced_sets, set_lines
 from csp_vs.render.text import show_row
+from csp_vs.text import advice
 from csp_vs.text.messages import counted, quote
 from csp_vs.text.notation import WIDE
 
@@ -33,15 +33,6 @@ class Learned(NamedTuple):
     dropped: Sequence[int] | None = None
 
 
-class Step(NamedTuple):
-    """The boundaries after one row, with G perhaps cut short."""
-
-    row: int
-    S: Sequence[Hypothesis]
-    G: Sequence[Hypothesis]
-    G_size: int
-
-
 class LearnedDnf(NamedTuple):
     problem: Problem
     status: str
@@ -53,7 +44,9 @@ class LearnedDnf(NamedTuple):
     not_listed: str = ""
 
 
-def learned_text(learned: Learned, limit: int, size: int | None = None) -> Iterator[str]:
+def learned_text(
+    learned: Learned, limit: int, size: int | None = None, after_trace: bool = False
+) -> Iterator[str]:
     """If the time runs out, this says so and then raises `Undecided`."""
     problem, language = learned.problem, learned.problem.language
     if learned.dropped is not None:
@@ -67,7 +60,8 @@ def learned_text(learned: Learned, limit: int, size: int | None = None) -> Itera
         positives, negatives = counted(least, "positive"), counted(most, "negative")
         yield f"thresholds: at least {positives}, at most {negatives}\n"
     if learned.find_s is not None:
-        yield from _collapse_text(learned, learned.find_s)
+        # A trace has listed the attributes, and its notation is kept.
+        yield from _collapse_text(learned, learned.find_s, named=not after_trace)
         return
     style = _style(problem)
     if style is None:
@@ -99,27 +93,23 @@ def has_sets(problem: Problem) -> bool:
     return is_of_vertices and bool((problem.positives == 1).all(axis=1).any())
 
 
-def _collapse_text(learned: Learned, find_s: Hypothesis) -> Iterator[str]:
+def _collapse_text(learned: Learned, find_s: Hypothesis, named: bool) -> Iterator[str]:
     problem = learned.problem
     if has_sets(problem) and learned.collapsed_at is not None:
         yield f"no set hits {show_row(problem, learned.collapsed_at - 1)}\n"
         return
     if learned.collapsed_at is None:
-        yield "no conjunction meets the thresholds: loosen --min-positives or --max-negatives\n"
+        yield advice.LOOSEN
     else:
         yield (
             "no conjunction fits the rows: the space collapses at"
-            f" {show_row(problem, learned.collapsed_at - 1)}\n"
+            f" {show_row(problem, learned.collapsed_at - 1, named=named)}\n"
         )
     wrong = counted(int(find_s.coverage(problem.negatives).sum()), "negative")
-    yield f"Find-S covers every positive, and {wrong}, with {find_s.show(named=True)}\n"
+    yield f"Find-S covers every positive, and {wrong}, with {find_s.show(named)}\n"
     if learned.collapsed_at is not None:
-        yield (
-            "To allow exceptions, try --min-positives P or --max-negatives N.\n"
-            "`csp-vs explain` shows the conflict and the fewest rows to drop. A richer language\n"
-            "may fit: try --kind set, --kind interval or --terms min.\n"
-        )
-    yield "`csp-vs rules` finds a short list of rules for any table.\n"
+        yield advice.EXCEPTIONS
+    yield advice.RULES
 
 
 def _listed(listing: Listing, style: Style | None) -> Iterator[str]:
@@ -144,18 +134,6 @@ def hitting_sets_text(G: Boundary, language: Language) -> Iterator[str]:
 def _cut(members: Sequence[Hypothesis | Dnf], size: int, named: bool = False) -> str:
     more = f"  … and {size - len(members):,} more\n" if size > len(members) else ""
     return (lines(members, named) or "  none\n") + more
-
-
-def trace_text(problem: Problem, steps: Iterable[Step]) -> Iterator[str]:
-    """If the time runs out, this says so and then raises `Undecided`."""
-    try:
-        for index, step in enumerate(steps):
-            yield f"{show_row(problem, index, step.row)}\n"
-            yield f" S{step.row}:\n{_cut(step.S, len(step.S), named=True)}"
-            yield f" G{step.row}:\n{_cut(step.G, step.G_size, named=True)}\n"
-    except Undecided:
-        yield "  … incomplete: stopped before the last row\n"
-        raise
 
 
 def dnf_text(learned: LearnedDnf, limit: int) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from csp_vs.model.claim import RESULT_FORMAT
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.render.learned import Learned, LearnedDnf, Step, has_sets
+from csp_vs.render.learned import Learned, LearnedDnf, has_sets
 from csp_vs.render.listing import Listing
 from csp_vs.render.members import JSON, json_sets, members_text
 from csp_vs.text.messages import digits
@@ -56,11 +56,11 @@ def _members_then_sets(listing: Listing, problem: Problem) -> Iterator[str]:
 
 
 def learned_json(
-    learned: Learned, limit: int, trace: list[Step] | None = None, with_sets: bool = False
+    learned: Learned, limit: int, trace: dict[str, Any] | None = None, with_sets: bool = False
 ) -> Iterator[str]:
     """If the time runs out, this finishes the JSON and then raises `Undecided`.
 
-    `with_sets` lists a hypergraph's G once more, as lists of vertices.
+    `with_sets` lists a hypergraph's G once more, as lists of vertices. `trace` is more keys.
     """
     problem = learned.problem
     head = _heading(problem, learned.status) | {"collapsed_at": learned.collapsed_at}
@@ -92,16 +92,7 @@ def learned_json(
     stop = stop or listing.stop
     if stop:
         tail["stopped"] = str(stop)
-    if trace is not None:
-        tail["trace"] = [
-            {
-                "row": step.row,
-                "S": [member.to_json() for member in step.S],
-                "G": [member.to_json() for member in step.G],
-                "G_complete": len(step.G) == step.G_size,
-            }
-            for step in trace
-        ]
+    tail |= trace or {}
     if listing.only_empty:
         yield "null"
     yield f"],\n {_pairs(tail)}}}\n"

@@ -4,6 +4,7 @@ The letters are the book's: d is a training example, s a member of S and g a mem
 """
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
@@ -11,6 +12,7 @@ from csp_vs.model.problem import Problem, require_problem
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 from csp_vs.runtime.limits import require_at_most
+from csp_vs.textbook.changes import Changes
 from csp_vs.textbook.conjunctions import Conjunction, LiteralIndex
 from csp_vs.textbook.maximality import CriticalRows
 
@@ -21,14 +23,17 @@ MAX_MEMBERS = 2_000_000
 class Boundaries:
     """S and G, held explicitly. For conjunctions S never has more than one member."""
 
-    def __init__(self, language: Language) -> None:
-        self._literals = LiteralIndex(language)
-        self._critical_rows = CriticalRows(self._literals)
+    def __init__(self, language: Language, changes_kept: int = 0) -> None:
+        self.literals = LiteralIndex(language)
+        self._critical_rows = CriticalRows(self.literals)
         # S starts as ∅, which covers nothing, and G as ⟨?, …, ?⟩, which has no literals.
         self.S: list[Hypothesis] = [language.empty]
         self._G: list[Conjunction] = [()]
+        #: What the last row did to G, for a trace.
+        self.changes, self._changes_kept = Changes(changes_kept), changes_kept
 
     def update(self, instance: Ints, positive: bool) -> None:
+        self.changes = Changes(self._changes_kept)
         if not self.S:
             return  # A space that has collapsed stays so.
         if positive:
@@ -38,8 +43,10 @@ class Boundaries:
 
     def _learn_positive(self, d: Ints) -> None:
         # Remove from G any hypothesis inconsistent with d.
-        rejecting = self._literals.rejecting(d)
-        self._G = [g for g in self._G if rejecting.isdisjoint(g)]
+        rejecting = self.literals.rejecting(d)
+        G = [g for g in self._G if rejecting.isdisjoint(g)]
+        self.changes.note_removed(filterfalse(rejecting.isdisjoint, self._G), len(self._G) - len(G))
+        self._G = G
 
         # Replace each s by its minimal generalisations h that are consistent with d, such that
         # some member of G is more general than h. Any that is left is, as it covers s and d.
@@ -58,8 +65,8 @@ class Boundaries:
         # Replace each g that is not consistent with d by its minimal specialisations h that
         # are, such that some member of S is more specific than h.
         (s,) = self.S
-        rejecting = self._literals.rejecting(d)
-        additions = [x for x in self._literals.loosest(rejecting) if self._literals.covers(x, s)]
+        rejecting = self.literals.rejecting(d)
+        additions = [x for x in self.literals.loosest(rejecting) if self.literals.covers(x, s)]
         self._critical_rows.add_negative(rejecting)
         G: list[Conjunction] = []
         for g in self._G:
@@ -67,12 +74,20 @@ class Boundaries:
                 G.append(g)
                 continue
             check_time()
-            specialisations = minimal_specialisations(g, additions, self._literals)
+            specialisations = minimal_specialisations(g, additions, self.literals)
             # Remove from G any hypothesis that is less general than another in G.
-            G += self._critical_rows.maximal(g, specialisations)
-            _require_room(G)
-        _require_room(G)
+            maximal = self._critical_rows.maximal(g, specialisations)
+            self.changes.note_replaced(g, maximal)
+            G += maximal
+            if len(G) > MAX_MEMBERS:
+                break
+        require_at_most(len(G), MAX_MEMBERS, "members of G to hold row by row")
         self._G = G
+
+    @property
+    def conjunctions(self) -> list[Conjunction]:
+        """G as it is held, which is without ∅."""
+        return self._G
 
     @property
     def size_of_G(self) -> int:
@@ -81,7 +96,7 @@ class Boundaries:
     @property
     def G(self) -> Iterator[Hypothesis]:
         """When no conjunction is left, G equals S: it is ∅ alone, or the space has collapsed."""
-        return map(self._literals.hypothesis, self._G) if self._G else iter(self.S)
+        return map(self.literals.hypothesis, self._G) if self._G else iter(self.S)
 
 
 def minimal_generalisations(s: Hypothesis, d: Ints) -> list[Hypothesis]:
@@ -103,10 +118,6 @@ def minimal_specialisations(
             yield (*g, addition)
         elif (h := literals.tightened(g, addition)) is not None:
             yield h
-
-
-def _require_room(G: list[Conjunction]) -> None:
-    require_at_most(len(G), MAX_MEMBERS, "members of G to hold row by row")
 
 
 def candidate_elimination(problem: Problem) -> Iterator[Boundaries]:

@@ -18,7 +18,9 @@ _COUNT = re.compile(
     r"|(?<![\w.])\d++(?:\.\d++)? ?(?:m?s|seconds?|rows?|steps?|examples?|members?|hypothes[ie]s)\b"
 )
 #: How `learn` shows a row, in a trace and at a collapse.
-_OUR_ROW = re.compile(r"(?:no conjunction fits [a-z: ]+)?row [\d,]+ \((?:positive|negative)\): ")
+_OUR_ROW = re.compile(
+    r"(?:no conjunction fits [a-z: ]+|no set hits )?row [\d,]+ \((?:positive|negative)\): "
+)
 _NUMBERED_INSTANCE = re.compile(r"(?i)(?:\w++ )?(?:row|example|instance|sample) ?#?\d++ ?(?::|is)")
 #: The class that follows an instance.
 _CLASS = re.compile(

@@ -3,8 +3,9 @@
 import re
 
 from csp_vs.errors import InputError
-from csp_vs.formats.claims.syntax import TOKEN, unquoted
+from csp_vs.formats.claims.syntax import GROUP, TOKEN, unquoted
 from csp_vs.model.language import Language
+from csp_vs.text import advice
 from csp_vs.text.cells import fold
 from csp_vs.text.messages import listing, quote
 
@@ -19,6 +20,12 @@ _REMARK = re.compile(
     r"with no positive row and no schema, G covers only the values seen"
     r"|fewest terms: \d++(?: \(\d++ proved too few\))?|repair dropped [\d,]++ rows?[:\d, ]*+"
     r"|Find-S covers every positive, and [\d,]++ negatives?, with (?:⟨.*⟩|∅)"
+)
+_MEMBER = rf"(?:{GROUP.pattern}|∅)"
+#: What a trace says that a row did. The lists below it are the step's claim.
+_CHANGE = re.compile(
+    r"(?:removed from [SG]|generalised in S|specialised in G): "
+    rf"(?:{_MEMBER}(?: → {_MEMBER})?|… and [\d,]++ more)|S and G do not change"
 )
 _ATTRIBUTES = re.compile(r"(?i)(?:attributes|columns|features) *+[:=](.*)")
 #: The size that a label gives its list, as in `G (2 members):`.
@@ -40,7 +47,8 @@ def read_statement(text: str, line: int, language: Language) -> dict[str, str] |
         return {"min_positives": least, "max_negatives": most}
     if attributes := _ATTRIBUTES.fullmatch(text):
         return {} if _lists_attributes(attributes[1].strip(), line, language) else None
-    return {} if _REMARK.fullmatch(text) else None
+    is_remark = text in advice.LINES or _REMARK.fullmatch(text) or _CHANGE.fullmatch(text)
+    return {} if is_remark else None
 
 
 def _lists_attributes(text: str, line: int, language: Language) -> bool:

@@ -33,6 +33,7 @@ _NOT_EXTRAS = {
     "max_literals",
     "format",
     "model",
+    "trace_start",
 }
 
 
@@ -172,7 +173,12 @@ def _draft(fields: dict[str, Any], locate: _Locate, path: Path) -> Draft:
     elif misspelt := [key for key in extras if re.fullmatch(r"(?i)g|gener.*", str(key))]:
         raise InputError(f"the key for the general boundary is G, not {mention(misspelt[0])}")
     S = _listed(fields.get("S"), locate, (*path, "S"))
-    return Draft(S, factors, extras, _steps(fields.get("trace", []), locate), max_literals=cap)
+    steps = _steps(fields.get("trace", []), locate)
+    if "trace_start" in fields:
+        if 0 in steps:
+            raise InputError("trace_start and a step of the trace both give row 0: keep one")
+        steps[0] = partial(_draft, _fields(fields["trace_start"]), locate, ("trace_start",))
+    return Draft(S, factors, extras, steps, max_literals=cap)
 
 
 def _cap(fields: dict[str, Any]) -> int | None:
