@@ -19,16 +19,19 @@ class CriticalRows:
 
     def __init__(self, literals: LiteralIndex) -> None:
         self._parent = literals.parent
-        #: For each literal, the negative rows so far that it rejects. The last entry, which
-        #: `ANY` indexes, stays empty: `?` rejects nothing.
-        self._rejected = [0] * (len(literals) + 1)
+        #: For each literal, the negative rows so far that it rejects, and those of them that it
+        #: would accept if it were one step looser.
+        self._rejected = [0] * len(literals)
+        self._barely_rejected = [0] * len(literals)
         self._row_count = 0
 
-    def add_negative(self, rejecting: Iterable[int]) -> None:
+    def add_negative(self, rejecting: set[int]) -> None:
         """Record a negative row, given the literals that reject it."""
         row = 1 << self._row_count
         for literal in rejecting:
             self._rejected[literal] |= row
+            if self._parent[literal] not in rejecting:
+                self._barely_rejected[literal] |= row
         self._row_count += 1
 
     def maximal(self, g: Conjunction, specialisations: Iterable[Conjunction]) -> list[Conjunction]:
@@ -50,9 +53,10 @@ class CriticalRows:
         return found
 
     def _critical_rows(self, g: Conjunction) -> dict[int, int]:
-        rejected, parent = self._rejected, self._parent
         by_some = by_several = 0
         for literal in g:
-            by_several |= by_some & rejected[literal]
-            by_some |= rejected[literal]
-        return {x: rejected[x] & ~by_several & ~rejected[parent[x]] for x in g}
+            rows = self._rejected[literal]
+            by_several |= by_some & rows
+            by_some |= rows
+        by_one, barely_rejected = by_some ^ by_several, self._barely_rejected
+        return {literal: barely_rejected[literal] & by_one for literal in g}
