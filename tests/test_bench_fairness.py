@@ -13,11 +13,12 @@ from conftest import ROOT
 import csp_vs
 from csp_vs.experiments import generators
 from csp_vs.experiments.bench import identity, plots, records
+from csp_vs.experiments.bench.contestants import Contestant
 from csp_vs.experiments.bench.digest import digest_of, digest_of_packed
 from csp_vs.experiments.bench.exchange import Exchange
 from csp_vs.experiments.bench.section import Plot, Point
 from csp_vs.experiments.bench.standings import Standings
-from csp_vs.experiments.bench.suite import Case, Contestant, Group, read_suite
+from csp_vs.experiments.bench.suite import Case, Group, read_suite
 
 #: The attributes w and y are in no edge, so that x, z and v are the vertices 1, 2 and 3.
 TABLE = "w,x,y,z,v,label\na,a,a,a,a,yes\na,b,a,b,a,no\na,a,a,b,b,no\n"

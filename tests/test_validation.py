@@ -104,8 +104,8 @@ def test_an_estimator_is_seeded_and_sized(write):
     guesser = EstimatorLearner("sklearn.dummy.DummyClassifier", {"strategy": "uniform"})
     assert len({guesser.predict(fold).labels.tobytes() for _ in range(5)}) == 1
     stump = EstimatorLearner("sklearn.tree.DecisionTreeClassifier", {"max_depth": 1})
-    assert stump.predict(fold).model_size == (1, "tests")
-    assert RuleLearner().predict(fold).model_size == (2, "conditions")
+    assert stump.predict(fold).model_size == (1, "test")
+    assert RuleLearner().predict(fold).model_size == (2, "condition")
 
 
 @pytest.mark.parametrize("reader", [csp_vs.read, read_for_rules])

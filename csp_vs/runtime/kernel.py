@@ -47,6 +47,8 @@ class Kernel(Generic[Result]):
 
     #: Shared by all kernels: once numba is loaded, none has a reason to wait.
     _spent: ClassVar[int] = 0
+    #: How many have been handed to numba, which tells a benchmark that a run was not warm.
+    loaded: ClassVar[int] = 0
 
     def __init__(self, function: Callable[..., Result]) -> None:
         self.interpreted = function
@@ -63,4 +65,5 @@ class Kernel(Generic[Result]):
                 from csp_vs.runtime.lowering import compile_kernel
 
                 self.compiled = self.compiled or compile_kernel(self.interpreted)
+                Kernel.loaded += 1
         return self.compiled

@@ -22,6 +22,7 @@ _LIBRARIES = (
     "graphillion",
     "clingo",
     "pyfim",
+    "scikit-learn",
 )
 
 

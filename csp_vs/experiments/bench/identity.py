@@ -11,8 +11,9 @@ from importlib.metadata import entry_points
 from itertools import pairwise
 from pathlib import Path
 
+from csp_vs.experiments.bench.contestants import Contestant
 from csp_vs.experiments.bench.environment import library_versions
-from csp_vs.experiments.bench.suite import Contestant
+from csp_vs.experiments.validation.estimators import EstimatorLearner
 from csp_vs.representations import ENTRY_POINT_GROUP
 
 _PACKAGE = str(Path(__file__).parents[2])
@@ -29,6 +30,8 @@ def fingerprint(contestant: Contestant) -> list[str]:
         files = [file for words in contestant.commands().values() for file in _named_by(words)]
         texts = [*map(os.fsencode, contestant.words), *map(_head, files)]
         is_ours = any(map(_OUR_NAME.search, texts))
+    elif isinstance(contestant.learner, EstimatorLearner):
+        files, is_ours = _module(contestant.learner.path.partition(":")[0]), True
     else:
         plugins = entry_points(group=ENTRY_POINT_GROUP, name=contestant.run)
         files, is_ours = [file for plugin in plugins for file in _module(plugin.module)], True

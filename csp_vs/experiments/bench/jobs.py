@@ -1,7 +1,6 @@
 """What our own contestants do."""
 
 import pickle
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +13,7 @@ from csp_vs.checker.inspection import Inspection
 from csp_vs.errors import CspVsError, Undecided, Unsupported
 from csp_vs.experiments.bench.digest import digest_of, digest_of_packed
 from csp_vs.experiments.outcome import Record, status_of
+from csp_vs.experiments.warmth import Warmth
 from csp_vs.formats.reader import read
 from csp_vs.learner.boundary import CappedBoundary
 from csp_vs.model.problem import Problem
@@ -26,8 +26,6 @@ LIBRARY = "csp-vs"
 SOLVER_CONTESTANTS = ("sat", "one-formula")
 #: A run longer than this is not repeated: noise no longer matters.
 REPEAT_BELOW_SECONDS = 3
-#: A run this long counts even if it had to import and compile, which is then a small part of it.
-_WARM_UP_BELOW_SECONDS = 5 * REPEAT_BELOW_SECONDS
 #: The size of G is recorded at no more rows than a plot can show.
 _GROWTH_POINTS = 500
 
@@ -131,7 +129,7 @@ def perform(request: Request) -> Record:
     sets: Record = {}
     times: list[float] = []
     while len(times) < request.repeats and min(times, default=0) < REPEAT_BELOW_SECONDS:
-        modules = len(sys.modules)
+        warmth = Warmth()
         with budget(request.seconds, request.cores):
             started = time.perf_counter()
             try:
@@ -139,7 +137,7 @@ def perform(request: Request) -> Record:
             except (CspVsError, MemoryError) as error:
                 return {"status": status_of(error), "message": str(error), **extra}
             seconds = time.perf_counter() - started
-        is_warm = len(sys.modules) == modules or seconds > _WARM_UP_BELOW_SECONDS
+        is_warm = warmth.run_counts()
         if digest and not sets:
             sets["digest"] = digest()
         # Freeing the members is part of the job, so the clock runs again for it.

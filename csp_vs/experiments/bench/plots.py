@@ -118,14 +118,19 @@ def _label(axes: "Axes", plot: Plot) -> None:
 
     title = _wrapped(plot.title, _TITLE_CHARACTERS)
     axes.set(title=title, xlabel=printable(plot.x_label), ylabel=printable(plot.y_label))
+    numbers = FuncFormatter(lambda value, _: f"{value:,.10g}")
     if plot.logarithmic and any(point.y > 0 for line in plot.lines.values() for point in line):
         axes.set_yscale("log")
         low, high = axes.get_ylim()
         if high < 100 * low:  # Powers of ten alone could leave the axis without a number.
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+        axes.yaxis.set_major_formatter(numbers)
         axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if plot.doubling and any(plot.lines.values()):
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter(numbers)
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.grid(color="#e5e7eb")
     axes.spines[["top", "right"]].set_visible(False)
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from csp_vs.errors import InputError
 from csp_vs.experiments.bench import timing
+from csp_vs.experiments.bench.contestants import Contestant, filled
 from csp_vs.experiments.bench.exchange import Exchange
 from csp_vs.experiments.bench.jobs import REPEAT_BELOW_SECONDS
-from csp_vs.experiments.bench.suite import Contestant, filled
 from csp_vs.experiments.harness import run_program
 from csp_vs.experiments.outcome import Limits, Outcome, Record
 from csp_vs.text.messages import digits, mention

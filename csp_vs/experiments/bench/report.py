@@ -20,6 +20,8 @@ COLUMNS = (
     *("group", "job", "problem", "seed", "contestant", "status", "seconds", "peak_bytes", "answer"),
     *("compared", "digest", "free_vertices", "timing", "cores", "at_once", "mode", "times"),
     "message",
+    *("folds", "fold_seed", "rows", "accuracy", "accuracy_sd", "certain", "certain_accuracy"),
+    *("size", "S_size", "G_size", "model_size", "model_unit"),
 )
 _PLOTS = "plots"
 #: The most letters of a group's name, and of a plot's title, that go into the name of a file.

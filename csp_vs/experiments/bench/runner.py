@@ -5,27 +5,24 @@ import json
 import logging
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from functools import partial
-from pathlib import Path
 from threading import Event
 
 from csp_vs.errors import InputError
 from csp_vs.experiments.bench import records
+from csp_vs.experiments.bench.classifiers import CURVE, VALIDATING_JOBS
+from csp_vs.experiments.bench.contestants import Contestant, unset
 from csp_vs.experiments.bench.identity import fingerprint
+from csp_vs.experiments.bench.learning_curves import LearningCurves
 from csp_vs.experiments.bench.race import Race
 from csp_vs.experiments.bench.report import require_only_ours, write_reports
+from csp_vs.experiments.bench.scores import Scores
 from csp_vs.experiments.bench.section import Section
-from csp_vs.experiments.bench.suite import (
-    Case,
-    Contestant,
-    Group,
-    contestant_order,
-    read_suite,
-    unset,
-)
+from csp_vs.experiments.bench.suite import Case, Group, contestant_order, read_suite
 from csp_vs.experiments.bench.task import Task, run_task
+from csp_vs.experiments.bench.validating import require_usable
 from csp_vs.experiments.outcome import Record
 from csp_vs.runtime import executor
 from csp_vs.runtime.files import Location, path_of, write_text, writing
@@ -33,6 +30,11 @@ from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import mention
 
 _log = logging.getLogger("csp_vs")
+#: Any other job is a race.
+_SECTIONS: dict[str, Callable[[Group, list[Record]], Section]] = {
+    "accuracy": Scores,
+    CURVE: LearningCurves,
+}
 
 
 def run_suite(
@@ -81,7 +83,9 @@ def run_suite(
             cancel.set()
     current = [done[heading["id"]] | heading for heading, *_ in plan]
     sections: list[Section] = [
-        Race(group, [record for record in current if record["group"] == group.name])
+        _SECTIONS.get(group.job, Race)(
+            group, [record for record in current if record["group"] == group.name]
+        )
         for group in groups
     ]
     write_reports(path.parent, sections, contestant_order(whole))
@@ -110,6 +114,9 @@ def _plan(group: Group) -> list[tuple[Record, Group, Case, Contestant]]:
     }:
         if program != "{python}" and not shutil.which(program):
             _log.warning(f"{mention(program)} is not a program on this machine")
+    if group.job in VALIDATING_JOBS:
+        for case in group.problems:
+            require_usable(group, case)
     contents = {contestant.name: fingerprint(contestant) for contestant in group.contestants}
     return [
         (_heading(group, case, contestant, contents[contestant.name]), group, case, contestant)
@@ -131,6 +138,8 @@ def _heading(group: Group, case: Case, contestant: Contestant, content: list[str
         "limit_seconds": group.seconds,
         "limit_bytes": int(group.memory_mb * 1e6),
     }
+    if group.job in VALIDATING_JOBS:
+        heading |= {"folds": group.folds, "fold_seed": group.seed}
     # A change to the problem, the contestant, its files or the limits makes it another task.
     parts = [heading, asdict(contestant), content, case.content.options, group.repeats]
     identity = json.dumps(parts, default=str).encode()
@@ -144,8 +153,5 @@ def _heading(group: Group, case: Case, contestant: Contestant, content: list[str
 
 
 def _task(heading: Record, group: Group, case: Case, contestant: Contestant) -> Task:
-    suffix = Path(case.parameters.get("file", ".csv")).suffix
-    if case.content.options.get("format") == "hypergraph":
-        suffix = ".dat"
     data, options = case.content.data, case.content.options
-    return Task(heading, contestant, f"problem{suffix}", data, options, group.repeats)
+    return Task(heading, contestant, case.file_name, data, options, group.repeats)

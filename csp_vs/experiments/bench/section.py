@@ -30,6 +30,8 @@ class Plot(NamedTuple):
     lines: Mapping[str, Sequence[Point]]
     notes: Sequence[str] = ()
     logarithmic: bool = True
+    #: Whether x doubles from one point to the next, and so needs a logarithmic axis too.
+    doubling: bool = False
 
 
 class Section(Protocol):

@@ -10,62 +10,20 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from csp_vs import representations
 from csp_vs.errors import InputError
-from csp_vs.experiments.bench.jobs import JOBS, LIBRARY, SOLVER_CONTESTANTS
+from csp_vs.experiments.bench.classifiers import VALIDATING_JOBS
+from csp_vs.experiments.bench.contestants import Contestant, classifier, filled, racer
+from csp_vs.experiments.bench.jobs import JOBS
 from csp_vs.experiments.generators import GENERATORS, Generated
+from csp_vs.experiments.validation.folds import DEFAULT_FOLDS
 from csp_vs.formats.schema import read_schema
 from csp_vs.formats.source import Source, located
-from csp_vs.oracle.solver import choose_solver
 from csp_vs.text.messages import mention
 
 BUILT_IN = ("smoke", "standard", "scaling", "published")
-#: Names in a command that each task fills in.
-PER_TASK = ("file", "hypergraph", "dimacs", "options", "out", "mode", "python")
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-def filled(text: str, values: Mapping[str, str]) -> str:
-    return _PLACEHOLDER.sub(lambda name: values.get(name[1], name[0]), text)
-
-
-def unset(texts: list[str]) -> list[str]:
-    return [name for text in texts for name in _PLACEHOLDER.findall(text) if name not in PER_TASK]
-
-
-@dataclass(frozen=True)
-class Contestant:
-    name: str
-    #: One of ours: "csp-vs", a representation, "sat:SOLVER" or "one-formula:SOLVER".
-    run: str = ""
-    #: A limit for ours. For a program it is the suite's word, which the tables repeat.
-    cores: int | None = None
-    #: Whether it is timed as a fresh process, with its start-up, whatever clock it has itself.
-    whole_process: bool = False
-    #: Or a program. It is run once in each mode, and its best time counts.
-    command: list[str] = field(default_factory=list)
-    #: Each mode's name, and the words that `{mode}` stands for.
-    modes: dict[str, list[str]] = field(default_factory=lambda: {"": [""]})
-    #: Patterns whose first group finds its answer, and the time that it measured itself.
-    answer: str = r"(\d+)"
-    seconds: str = ""
-    #: Whether what it writes to `{out}` is read as the members of G. If not, lines are counted.
-    sets: bool = True
-
-    def commands(self) -> dict[str, list[str]]:
-        """The command in each mode."""
-
-        def expanded(word: str, mode: list[str]) -> list[str]:
-            return mode if word == "{mode}" else [filled(word, {"mode": " ".join(mode)})]
-
-        return {
-            name: [new for word in self.command for new in expanded(word, mode)]
-            for name, mode in self.modes.items()
-        }
-
-    @property
-    def words(self) -> list[str]:
-        return [word for command in self.commands().values() for word in command]
+#: The keys of a group that are only for cross-validation, and those only for the other jobs.
+_VALIDATING_KEYS = {"folds", "seed"}
+_RACING_KEYS = {"repeats", "baseline", "above", "whole_process"}
 
 
 @dataclass(frozen=True)
@@ -93,6 +51,13 @@ class Case:
         except (TypeError, ValueError, KeyError) as error:
             raise InputError(f"cannot generate {mention(self.name)}: {error!r}") from None
 
+    @property
+    def file_name(self) -> str:
+        """What a task calls its copy. The ending can tell the format."""
+        if self.content.options.get("format") == "hypergraph":
+            return "problem.dat"
+        return f"problem{Path(self.parameters.get('file', '.csv')).suffix}"
+
 
 @dataclass(frozen=True)
 class Group:
@@ -106,6 +71,8 @@ class Group:
     #: Ratios are taken to the best of these, on the problems where that needs over `above` s.
     baseline: list[str] = field(default_factory=list)
     above: float = 0
+    folds: int = DEFAULT_FOLDS
+    seed: int = 0
 
 
 def read_suite(suite: str | Path, settings: Mapping[str, str]) -> list[Group]:
@@ -122,7 +89,7 @@ def read_suite(suite: str | Path, settings: Mapping[str, str]) -> list[Group]:
             table = tomllib.loads(source.text)
             values = {"suite": str(folder), **table.pop("settings", {}), **settings}
             programs, groups = table.pop("programs", {}), table.pop("groups", [{}])
-            found = [_group(table | group, programs, values, folder) for group in groups]
+            found = [_group(own, programs, values, folder) for own in _defaulted(table, groups)]
         except InputError:
             raise
         except (ValueError, TypeError, AttributeError, re.error) as error:
@@ -144,56 +111,44 @@ def contestant_order(groups: Iterable[Group]) -> list[str]:
     return list(dict.fromkeys(c.name for group in groups for c in group.contestants))
 
 
+def _defaulted(defaults: dict[str, Any], groups: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each group with the top-level keys that its job takes. A key that none takes is refused."""
+    found, unused = [], set(defaults)
+    for group in groups:
+        job = (defaults | group).get("job", Group.job)
+        foreign = _RACING_KEYS if job in VALIDATING_JOBS else _VALIDATING_KEYS
+        if misplaced := foreign & group.keys():
+            raise InputError(f"`{min(misplaced)}` does not apply to the job {mention(job)}")
+        found.append({key: defaults[key] for key in defaults if key not in foreign} | group)
+        unused &= foreign
+    if unused:
+        raise InputError(f"`{min(unused)}` applies to none of the suite's jobs")
+    return found
+
+
 def _group(
     table: dict[str, Any], programs: dict[str, Any], values: dict[str, str], folder: Path
 ) -> Group:
     cases = [case for entry in table.pop("problems", []) for case in _cases(entry, values, folder)]
     names = table.pop("contestants", [])
-    defaults = {"whole_process": table.pop("whole_process", False)}
-    entries = {name: defaults | programs.get(name, {"run": name}) for name in names}
-    group = Group(cases, [_contestant(*entry, values) for entry in entries.items()], **table)
+    entries = {name: programs.get(name, {"run": name}) for name in names}
+    job, jobs = table.get("job", Group.job), [*JOBS, *VALIDATING_JOBS]
+    if job not in jobs and not all("command" in entry for entry in entries.values()):
+        raise InputError(f"unknown job {mention(job)}: choose from {', '.join(jobs)}")
+    if job in VALIDATING_JOBS:
+        contestants = [classifier(name, entry, job) for name, entry in entries.items()]
+    else:
+        defaults = {"whole_process": table.pop("whole_process", False)}
+        contestants = [racer(name, defaults | entry, values) for name, entry in entries.items()]
+    group = Group(cases, contestants, **table)
+    if type(group.folds) is not int or type(group.seed) is not int:
+        raise InputError("`folds` and `seed` must be whole numbers")
     if not cases or not names or len({case.name for case in cases}) < len(cases):
         raise InputError("a group needs `contestants`, and `problems` with different names")
-    if group.job not in JOBS and any(contestant.run for contestant in group.contestants):
-        raise InputError(f"unknown job {mention(group.job)}: choose from {', '.join(JOBS)}")
     lowest_limit = min(group.seconds, group.memory_mb, group.repeats)
     if lowest_limit <= 0 or not set(group.baseline) <= set(names):
         raise InputError("limits must be above 0, and each baseline must be a contestant")
     return group
-
-
-def _contestant(name: str, entry: dict[str, Any], values: dict[str, str]) -> Contestant:
-    if not isinstance(entry.get("command", []), list):
-        raise InputError(f"the command of {mention(name)} must be a list of words")
-    entry["command"] = [filled(word, values) for word in entry.get("command", [])]
-    if "modes" in entry:
-        entry["modes"] = _modes(name, entry["modes"], values)
-    contestant = Contestant(name, **entry)
-    _check_keys(contestant)
-    how, _, solver = contestant.run.partition(":")
-    if how in SOLVER_CONTESTANTS:
-        choose_solver(solver)
-    elif not contestant.command and how not in (LIBRARY, *representations.names()):
-        raise InputError(f"unknown contestant {mention(name)}: define it under [programs]")
-    return contestant
-
-
-def _check_keys(contestant: Contestant) -> None:
-    name, cores = mention(contestant.name), contestant.cores
-    for key, pattern in (("answer", contestant.answer), ("seconds", contestant.seconds)):
-        if pattern and not re.compile(pattern).groups:
-            raise InputError(f"the {key} pattern of {name} needs a group in parentheses")
-    if not isinstance(contestant.whole_process, bool) or not isinstance(contestant.sets, bool):
-        raise InputError(f"`whole_process` and `sets` must be true or false, for {name}")
-    if cores is not None and (type(cores) is not int or cores < 1):
-        raise InputError(f"the cores of {name} must be a whole number, and at least 1")
-
-
-def _modes(name: str, given: Any, values: dict[str, str]) -> dict[str, list[str]]:
-    modes = {word: [word] for word in given} if isinstance(given, list) else given
-    if not modes or not all(isinstance(words, list) for words in modes.values()):
-        raise InputError(f"the modes of {mention(name)} must be words, or named lists of words")
-    return {mode: [filled(word, values) for word in words] for mode, words in modes.items()}
 
 
 def _cases(entry: Any, values: dict[str, str], folder: Path) -> Iterator[Case]:

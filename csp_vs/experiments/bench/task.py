@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from csp_vs.errors import CspVsError
 from csp_vs.experiments.bench import timing
+from csp_vs.experiments.bench.contestants import Contestant
 from csp_vs.experiments.bench.environment import environment
 from csp_vs.experiments.bench.jobs import REPEAT_BELOW_SECONDS, Request, perform
 from csp_vs.experiments.bench.programs import Program
-from csp_vs.experiments.bench.suite import Contestant
+from csp_vs.experiments.bench.validating import table_of, validate
 from csp_vs.experiments.harness import run_function, run_program
 from csp_vs.experiments.outcome import START_SECONDS, Limits, Record, status_of
 from csp_vs.runtime.worker import search_path
@@ -48,11 +49,14 @@ def run_task(task: Task, cancel: Event | None = None) -> Record:
             if task.contestant.command:
                 program = Program(task.contestant, task.heading["job"], file, task.options)
                 result = program.best_run(task.repeats, limits)
+            elif task.contestant.learner is not None:
+                table = table_of(task.name, task.data, task.options)
+                result = validate(table, task.contestant, task.heading, limits)
             else:
                 result = _best_of_ours(task, file, limits)
         except CspVsError as error:
             result = {"status": status_of(error), "message": str(error)}
-    if result.get("seconds", 0) > limits.seconds:
+    if (result.get("seconds") or 0) > limits.seconds:
         result = {"status": "timeout"}
     return {**task.heading, **timing.conditions(task.contestant), **result, **environment()}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from csp_vs.experiments.bench.suite import Contestant
+from csp_vs.experiments.bench.contestants import Contestant
 from csp_vs.experiments.outcome import Record
 from csp_vs.runtime.budget import cores
 from csp_vs.text.messages import counted

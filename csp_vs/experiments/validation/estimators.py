@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -46,15 +47,18 @@ class EstimatorLearner(Learner):
 
     def predict(self, fold: Fold) -> Predictions:
         training, test = encoded(fold)
-        with _thread_limit():
-            estimator = self._made(fold.seed).fit(training, fold.training.labels)
-            return Predictions(np.ravel(estimator.predict(test)), model_size=_size(estimator))
+        estimator = self._made(fold.seed)
+        _limit_threads(cores())
+        estimator.fit(training, fold.training.labels)
+        return Predictions(np.ravel(estimator.predict(test)), model_size=_size(estimator))
 
 
-def _thread_limit() -> Any:
+@cache
+def _limit_threads(most: int) -> None:
+    """Once for the process, since finding the libraries takes longer than a small fit."""
     from threadpoolctl import threadpool_limits
 
-    return threadpool_limits(cores())
+    threadpool_limits(most)
 
 
 def _size(estimator: Any) -> tuple[int, str] | None:
@@ -62,9 +66,9 @@ def _size(estimator: Any) -> tuple[int, str] | None:
     parts = getattr(estimator, "estimators_", [estimator])
     parts = parts.ravel() if isinstance(parts, np.ndarray) else parts
     if all(hasattr(part, "tree_") for part in parts):
-        return sum(int(part.tree_.node_count - part.tree_.n_leaves) for part in parts), "tests"
+        return sum(int(part.tree_.node_count - part.tree_.n_leaves) for part in parts), "test"
     if hasattr(estimator, "coef_"):
-        return int(np.count_nonzero(estimator.coef_)), "weights"
+        return int(np.count_nonzero(estimator.coef_)), "weight"
     return None
 
 

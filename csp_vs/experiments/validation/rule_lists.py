@@ -24,7 +24,7 @@ class RuleLearner(Learner):
         if only is not None:
             # A model of one class against the rest numbers that class 0.
             labels = np.where(labels == 0, POSITIVE, NEGATIVE)
-        return Predictions(labels, model_size=(conditions_in(found.model), "conditions"))
+        return Predictions(labels, model_size=(conditions_in(found.model), "condition"))
 
 
 def conditions_in(model: RuleList) -> int:

@@ -7,7 +7,7 @@ from statistics import mean, median_low, stdev
 from csp_vs.experiments.bench.timing import duration
 from csp_vs.experiments.outcome import Record
 from csp_vs.experiments.validation.trials import ACCURACY, SIZES
-from csp_vs.text.messages import digits
+from csp_vs.text.messages import counted, digits
 
 #: A longer number is shown with an exponent, so that the table fits a terminal.
 _MOST_DIGITS = 7
@@ -19,7 +19,7 @@ LEGEND = {
     "undecided": "the time ran out",
     "unsupported": "the contestant cannot take these rows",
     "crash": "the contestant raised an error",
-    NOT_APPLICABLE: "the contestant has no such figure",
+    NOT_APPLICABLE: "there is no such figure, such as the accuracy of no answers",
 }
 
 
@@ -91,5 +91,5 @@ class Summary:
         if figure == "seconds":
             return duration(value)
         if figure == "model_size":
-            return f"{size_text(value)} {figures['model_unit']}"
+            return counted(int(value), figures["model_unit"])
         return size_text(value) if figure in SIZES else f"{100 * value:.1f}"

@@ -1,6 +1,5 @@
 """One learner on one fold. A figure that cannot be had is recorded with the reason."""
 
-import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from csp_vs.errors import Collapsed, CspVsError, TooLarge, Undecided
 from csp_vs.experiments.outcome import Record
 from csp_vs.experiments.validation.folds import Fold
 from csp_vs.experiments.validation.learner import Learner
+from csp_vs.experiments.warmth import Warmth
 from csp_vs.runtime.budget import budget, check_time
 from csp_vs.text.messages import digits
 
@@ -26,14 +26,14 @@ class Allowance:
     def attempt(self, figure: str, work: Callable[[], Record]) -> Record:
         """What the work gives, or else `failures`, which says why it gave nothing."""
         while True:
-            modules = len(sys.modules)
+            warmth = Warmth()
             try:
                 with budget(self.seconds, self.cores):
                     found = work()
             except CspVsError as error:
                 found = failed(figure, _status(error), str(error))
             # Imports and compiling count neither as the learner's time nor against its limit.
-            if len(sys.modules) == modules:
+            if warmth.run_counts():
                 return found
 
 
