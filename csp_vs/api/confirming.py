@@ -14,13 +14,13 @@ from csp_vs.checker.tolerant_inspection import inspect
 from csp_vs.errors import InputError
 from csp_vs.formats.certificates.manifest import Manifest, file_at
 from csp_vs.formats.certificates.problem import language_as_read
-from csp_vs.formats.options import Options
+from csp_vs.formats.options import flag, options_of
 from csp_vs.model.origin import InputFile, reading_of
 from csp_vs.model.problem import Problem
 from csp_vs.prover.checking import plain_faults
 from csp_vs.prover.opening import Certificate
 from csp_vs.render.verdict import Fault
-from csp_vs.text.messages import counted, listing, mention, printable
+from csp_vs.text.messages import counted, listing, printable
 
 
 @dataclass
@@ -37,12 +37,10 @@ class Given:
 
     def __init__(self, data: object, claim: object, options: dict[str, Any]) -> None:
         self._data, self._claim = data, claim
-        if unknown := options.keys() - Options.__dataclass_fields__.keys():
-            raise InputError(f"{mention(min(unknown))} is not an option of check()")
-        self._options = {name: options[name] for name in Options(**options).given}
+        self._options = {name: options[name] for name in options_of(options, "check()").given}
         if self._options and (data is None or isinstance(data, Problem)):
-            flag = _flag(next(iter(self._options)))
-            raise InputError(f"{flag} says how to read a table, so it needs one as --data")
+            first = flag(next(iter(self._options)))
+            raise InputError(f"{first} says how to read a table, so it needs one as --data")
         if all(isinstance(given, str) and given == "-" for given in (data, claim)):
             raise InputError("only one file can be standard input")
 
@@ -126,10 +124,6 @@ def _name(given: object, otherwise: str) -> str:
     return "standard input" if given == "-" else printable(os.fspath(given))
 
 
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
-
-
 def _flags(options: dict[str, Any]) -> str:
     """Options as they are typed."""
     words = []
@@ -137,8 +131,8 @@ def _flags(options: dict[str, Any]) -> str:
         if name == "schema":
             words.append("a schema")
         elif name in ("header", "id_column"):
-            words.append(_flag(name if value else f"no_{name}"))
+            words.append(flag(name if value else f"no_{name}"))
         else:
             items = value if isinstance(value, list) else [value]
-            words += [f"{_flag(name)} {shlex.quote(str(item))}" for item in items]
+            words += [f"{flag(name)} {shlex.quote(str(item))}" for item in items]
     return printable(" ".join(words))

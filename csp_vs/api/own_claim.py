@@ -66,10 +66,8 @@ def require_printed_members(inspection: AnyInspection) -> None:
     claim = inspection.claim
     if claim.G_size <= _SCREENFUL:
         return
-    G, literals = (
-        VersionSpace(inspection.problem).G.at_most(claim.max_literals),
-        inspection.literals,
-    )
+    G = VersionSpace(inspection.problem).G.at_most(claim.max_literals)
+    literals = inspection.literals
     proved = Product([Family(literals.sets_of(listed)[0]) for listed in claim.factors])
     lists = [(G.gathered(shortest_first(G, _SCREENFUL)), _SCREENFUL + 1)]
     if len(claim.factors) > 1:

@@ -39,10 +39,9 @@ class ConjunctionsReport:
     def __init__(self, space: VersionSpace, request: Request) -> None:
         if request.trace:
             space.problem.require_plain("--trace")
-        if request.repair:
-            space.problem.require_plain("--repair")
         dropped = None
         if request.repair:
+            space.problem.require_plain("--repair")
             space, dropped = space.repair()
         self._space, self._request = space, request
         self._learned = space.learned(request.max_literals)._replace(dropped=dropped)

@@ -10,19 +10,16 @@ from typing import Any
 from csp_vs import representations
 from csp_vs.api.learn import VersionSpace
 from csp_vs.errors import InputError
-from csp_vs.experiments.bench.timing import duration
 from csp_vs.experiments.harness import PythonProcess
 from csp_vs.experiments.operations import OPERATIONS, describe, perform, start
-from csp_vs.experiments.outcome import START_SECONDS, Limits, Outcome, Record
+from csp_vs.experiments.outcome import COMPARE_BYTES, START_SECONDS, Limits, Outcome, Record
+from csp_vs.experiments.units import duration, megabytes
 from csp_vs.formats.stored import problem_to_json
 from csp_vs.model.problem import Problem, require_problem
 from csp_vs.render.text import columns
 from csp_vs.runtime.budget import cores
 from csp_vs.runtime.progress import progress
 from csp_vs.text.messages import mention, printable
-
-#: A representation that blows up is stopped well before it troubles an ordinary laptop.
-_MEMORY_BYTES = 4_000_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +65,7 @@ class Comparison:
         def cell(outcome: Record) -> str:
             if outcome["status"] != "ok":
                 return str(outcome["status"])
-            return f"{duration(outcome['seconds'])}, {outcome['peak_bytes'] / 1e6:.0f} MB"
+            return f"{duration(outcome['seconds'])}, {megabytes(outcome['peak_bytes'])}"
 
         rows = [["", *self.results]]
         rows += [[op, *(cell(own[op]) for own in self.results.values())] for op in OPERATIONS]
@@ -124,7 +121,7 @@ def _measure(
     deadline = time.monotonic() + timeout * len(OPERATIONS) + START_SECONDS
 
     def call(function: Callable[[], object]) -> Outcome:
-        return process.call(function, Limits(deadline - time.monotonic(), _MEMORY_BYTES))
+        return process.call(function, Limits(deadline - time.monotonic(), COMPARE_BYTES))
 
     started = call(setup)
     if started.status != "ok":

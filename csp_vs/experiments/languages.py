@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from csp_vs.errors import InputError
-from csp_vs.experiments.outcome import Record
+from csp_vs.experiments.outcome import COMPARE_BYTES, Record
+from csp_vs.experiments.units import megabytes
 from csp_vs.experiments.validation.engine import Validator
 from csp_vs.experiments.validation.folds import DEFAULT_FOLDS, Fold, stratified
 from csp_vs.experiments.validation.spaces import SpaceLearner, sizes_of
@@ -26,8 +27,6 @@ from csp_vs.space.cases import space_of
 from csp_vs.space.disjunctive import Disjunctions
 from csp_vs.text.messages import counted, digits
 
-#: A language that blows up is stopped well before it troubles an ordinary laptop.
-_MEMORY_BYTES = 4_000_000_000
 #: Pure parts of the class, and one noisy description of most of it.
 _TOLERANCES = (Tolerance(Fraction(5, 100), 0), Tolerance(Fraction(50, 100), Fraction(5, 100)))
 _COUNTS = {"hypotheses": "hypotheses", "size": "version space", "S_size": "S", "G_size": "G"}
@@ -71,7 +70,7 @@ def _row(own: Record) -> list[str]:
     scores = [
         Summary(folds).cell(key) if folds else NOT_APPLICABLE for key in (*_SCORES, "seconds")
     ]
-    return [name, *sizes, *scores, f"{own['peak_bytes'] / 1e6:,.0f} MB"]
+    return [name, *sizes, *scores, megabytes(own["peak_bytes"])]
 
 
 def compare_languages(
@@ -89,7 +88,7 @@ def compare_languages(
     variants, results = dict(_variants(problem)), []
     with progress("comparing", "languages", len(variants)) as advance:
         for name, learner in variants.items():
-            with closing(Validator(allowance, _MEMORY_BYTES)) as validator:
+            with closing(Validator(allowance, COMPARE_BYTES)) as validator:
                 found = _sizes(validator, learner, problem) | _scores(validator, learner, held_out)
             results.append({"language": name, **found, "peak_bytes": validator.peak_bytes})
             advance(1)

@@ -14,6 +14,8 @@ Record = dict[str, Any]
 
 #: Time allowed, on top of a limit that our own code keeps, for starting Python and compiling.
 START_SECONDS = 20
+#: In `compare`, whatever blows up is stopped well before it troubles an ordinary laptop.
+COMPARE_BYTES = 4_000_000_000
 
 
 class Limits(NamedTuple):

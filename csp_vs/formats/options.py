@@ -112,6 +112,21 @@ class Options:
         return Spelling((*marks, ""), self.case)
 
 
+OPTION_NAMES = frozenset(field.name for field in fields(Options))
+
+
+def options_of(keywords: Mapping[str, Any], taker: str) -> Options:
+    """`taker` is what the error names, if a keyword is no option."""
+    if unknown := keywords.keys() - OPTION_NAMES:
+        raise InputError(f"{mention(min(unknown))} is not an option of {taker}")
+    return Options(**keywords)
+
+
+def flag(name: str) -> str:
+    """An option as it is typed on the command line."""
+    return f"--{name.replace('_', '-')}"
+
+
 def _as_json(value: Any) -> Any:
     if _is_list(value):
         return list(map(_as_json, value))

@@ -4,13 +4,13 @@ import importlib
 import os
 import pkgutil
 from collections.abc import Collection
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, Protocol, cast
 
 from csp_vs.errors import InputError, TooLarge
 from csp_vs.formats import edges, files
 from csp_vs.formats.files import hypergraph
-from csp_vs.formats.options import TABLE_OPTIONS, Options
+from csp_vs.formats.options import TABLE_OPTIONS, Options, flag, options_of
 from csp_vs.formats.source import Source, located
 from csp_vs.formats.tables.examples import read_examples
 from csp_vs.formats.tables.frames import grid_of
@@ -65,10 +65,7 @@ def read_before_instances(data: Any, **options: Any) -> ReadProblem:
 
 
 def _checked(given: dict[str, Any]) -> Options:
-    unknown = given.keys() - {field.name for field in fields(Options)}
-    if unknown:
-        raise InputError(f"{mention(min(unknown))} is not an option of read()")
-    options = Options(**given)
+    options = options_of(given, "read()")
     # These are looked up now, so that a fault in them is not reported under the data's name.
     _ = options.kind_class, options.declared
     return options
@@ -143,7 +140,7 @@ def _may_be_edges(source: Source) -> bool:
 def _require_only(options: Options, taken: frozenset[str], what: str) -> None:
     for name in options.given:
         if name not in taken | _FOR_EVERY_FORMAT:
-            raise InputError(f"--{name.replace('_', '-')} does not apply to {what}")
+            raise InputError(f"{flag(name)} does not apply to {what}")
 
 
 def _format_of(source: Source, options: Options) -> str:

@@ -40,9 +40,6 @@ class VertexLanguage(Language):
         except TypeError:  # It is not hashable.
             return None
 
-    def choosing(self, places: Iterable[int]) -> Hypothesis:
-        return Hypothesis(self, dict.fromkeys(places, CHOSEN))
-
 
 def _chosen(hypothesis: object) -> tuple[VertexLanguage, list[int]] | None:
     if not isinstance(hypothesis, Hypothesis) or hypothesis.is_empty:

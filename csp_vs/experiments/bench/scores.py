@@ -10,6 +10,7 @@ from csp_vs.experiments.bench.suite import Group
 from csp_vs.experiments.bench.timing import timing_notes
 from csp_vs.experiments.bench.validating import figures_of, is_space
 from csp_vs.experiments.outcome import Record
+from csp_vs.experiments.units import megabytes
 from csp_vs.experiments.validation.summary import Summary, legend
 from csp_vs.experiments.validation.trials import ACCURACY, SIZES
 
@@ -55,10 +56,12 @@ class Scores:
 
     def having(self, figure: str) -> list[str]:
         """The contestants that can have this figure."""
-        names = {contestant.name: is_space(contestant) for contestant in self.group.contestants}
-        if figure in (*_OF_SPACES, "model_size"):
-            return [name for name in names if names[name] == (figure in _OF_SPACES)]
-        return list(names)
+        contestants = self.group.contestants
+        if figure in _OF_SPACES:
+            return [contestant.name for contestant in contestants if is_space(contestant)]
+        if figure == "model_size":
+            return [contestant.name for contestant in contestants if not is_space(contestant)]
+        return [contestant.name for contestant in contestants]
 
     def table(self, corner: str, figure: str, lines: Mapping[str, Line]) -> TextTable:
         names, rows, reasons = self.having(figure), [], []
@@ -82,7 +85,7 @@ class Scores:
             if figure != "size" and self.having(figure):
                 yield self.table(title, figure, lines)
         memory = [
-            [problem, *(f"{record['peak_bytes'] / 1e6:,.0f} MB" for record in own.values())]
+            [problem, *(megabytes(record["peak_bytes"]) for record in own.values())]
             for problem, own in self.records.items()
         ]
         yield TextTable([["memory", *self.having("memory")], *memory], [_MEMORY])

@@ -5,8 +5,9 @@ from statistics import geometric_mean
 
 from csp_vs.experiments.bench.section import TextTable
 from csp_vs.experiments.bench.standings import Standings
-from csp_vs.experiments.bench.timing import duration, spread, timing_notes
+from csp_vs.experiments.bench.timing import spread, timing_notes
 from csp_vs.experiments.outcome import Record
+from csp_vs.experiments.units import duration, megabytes
 
 #: Of a longer answer only the length is shown, so that the table fits a terminal.
 _MOST_DIGITS = 12
@@ -105,7 +106,7 @@ def _rank(standings: Standings, name: str) -> list[str]:
         f"{standings.count(name, 'ok')} of {len(problems)}",
         duration(standings.par2(name)) if is_ranked else "not ranked: answers differ",
         *(_times(summary(ratios)) if ratios else "" for summary in (geometric_mean, min)),
-        f"{max(record.get('peak_bytes', 0) for record in records) / 1e6:,.0f} MB",
+        megabytes(max(record.get("peak_bytes", 0) for record in records)),
         " to ".join(map(str, sorted({min(runs), max(runs)}))) if runs else "",
         f"+{max(spreads):.0%}" if spreads else "",
         ", ".join(dict.fromkeys(filter(None, map(compared, records)))),

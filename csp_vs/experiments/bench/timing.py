@@ -52,14 +52,6 @@ def timing_notes(records: Iterable[Record]) -> list[str]:
     return [f"{', '.join(own)}: {text}." for text, own in names.items()]
 
 
-def duration(seconds: float) -> str:
-    if seconds >= 100:
-        return f"{seconds:.0f} s"
-    if seconds >= 0.9995:
-        return f"{seconds:#.3g} s"
-    return f"{1000 * seconds:.3g} ms"
-
-
 def spread(record: Record) -> float | None:
     """How much slower the slowest repeat was than the best, as a share of the best."""
     times: list[float] = record.get("times", [])

@@ -22,13 +22,14 @@ NOT_RUN = "not run"
 
 
 class Validator:
-    """It replaces its process when a limit kills that, so that one figure never costs another."""
+    """Measures in a child process. If a limit kills it, the next figure gets a new one."""
 
     def __init__(
         self, allowance: Allowance, memory_bytes: float, cancel: Event | None = None
     ) -> None:
         self.allowance, self.peak_bytes = allowance, 0
-        # Our own work keeps to the allowance, and may be done twice. This is for any that does not.
+        # Work stops itself at the allowance, and runs twice if the first run had to compile.
+        # The process is killed only for work that never looks at the clock.
         self._limits = Limits(2 * allowance.seconds + START_SECONDS, memory_bytes, cancel)
         self._process: PythonProcess | None = None
 
@@ -82,7 +83,7 @@ class Validator:
         return points
 
     def _each(self, figure: str, works: Sequence[Callable[[], Record]]) -> list[Record]:
-        """One fold without a figure leaves no mean, so only a collapse is worth going on from."""
+        """Stops at the first failure, which leaves no mean. Collapses go on, to be counted."""
         found: list[Record] = []
         for work in works:
             found.append(self.call(figure, work))

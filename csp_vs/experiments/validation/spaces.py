@@ -109,7 +109,7 @@ def _majority(space: Conjunctions, instances: Ints) -> Bools:
     """The vote of all members (Mitchell, Machine Learning, section 2.6.3). A tie is negative."""
 
     def covering(instance: Ints) -> int:
-        """`predict` has no votes for a row with a gap. Its voters are those that could learn it."""
+        """How many members cover a row with a missing cell, for which `predict` has no votes."""
         return plain_space_of(space.problem.with_points(instance[None], [True])).count()
 
     votes = space.predict(Query(instances, votes=True)).votes or []

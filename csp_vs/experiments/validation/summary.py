@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import mean, median_low, stdev
 
-from csp_vs.experiments.bench.timing import duration
 from csp_vs.experiments.outcome import Record
+from csp_vs.experiments.units import duration
 from csp_vs.experiments.validation.trials import ACCURACY, SIZES
 from csp_vs.text.messages import counted, digits
 

@@ -8,7 +8,7 @@ from csp_vs import __version__
 from csp_vs.errors import BadCertificate, InputError
 from csp_vs.formats.certificates import FORMAT, MANIFEST
 from csp_vs.formats.certificates.archive import Archive, blamed_on, has_shape
-from csp_vs.formats.options import Options
+from csp_vs.formats.options import OPTION_NAMES, Options
 from csp_vs.formats.schema import Schema, read_schema
 from csp_vs.model.claim import Claim
 from csp_vs.model.origin import InputFile, Reading, reading_of
@@ -36,7 +36,7 @@ class Manifest(NamedTuple):
     def reading_options(self) -> dict[str, Any]:
         """As `read` takes them. A schema is stored whole, so no path in a certificate is opened."""
         options = dict(self.options)
-        if not options.keys() <= Options.__dataclass_fields__.keys():
+        if not options.keys() <= OPTION_NAMES:
             raise BadCertificate(f"{MANIFEST} has an unknown option")
         with blamed_on(MANIFEST):
             if "schema" in options:
