@@ -227,3 +227,56 @@ def test_equal_counts_of_different_sets_do_not_agree(digests, statuses):
     standings = Standings(Group([Case("p", {})], list(map(Contestant, "xyz"))), raw)
     assert [record["status"] for record in standings.records.values()] == statuses
     assert len(standings.ranked) == statuses.count("ok")
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ('programs.x = {run = "hirsh", command = ["true"]}', "both `run` and `command`"),
+        ('programs.x = {run = "hirsh", answer = "(.)"}', "`answer` is for a program"),
+        ('programs.x = {run = "hirsh:fast"}', "unknown contestant"),
+        ('programs.x = {command = ["true"], modes = ["a", "b"]}', "both `modes` and"),
+        ('programs.x = {command = ["true", "{mode}"]}', "both `modes` and"),
+        ('groups = [{problems = [{file = "t.csv", postive = "a"}]}]', "'postive' is not an option"),
+        ("repeats = 1.5", "whole numbers"),
+        ('above = "1"', "`above` must be a number"),
+        ("seconds = nan", "`seconds` must be a number"),
+        ("memory_mb = inf", "finite"),
+        ("name = 1", "`name` must be a text"),
+    ],
+)
+def test_a_key_that_could_not_take_effect_is_refused(keys, said, write):
+    name = "x" if "programs" in keys else "hirsh"
+    suite = f'problems = ["table.csv"]\ncontestants = ["{name}"]\n{keys}'
+    with pytest.raises(csp_vs.InputError, match=said):
+        read_suite(write(suite, "suite.toml"), {})
+
+
+def test_a_kind_applies_to_a_classic_schema_in_a_suite_too(write):
+    table, schema = write("x,label\na,yes\nb,yes\nc,no\n"), write("1\nx 3 a b c\n", "schema.txt")
+    case = Case("p", {"file": str(table), "schema": str(schema), "kind": "set"})
+    carried = json.loads(json.dumps(case.content.options))
+    assert [attribute.kind for attribute in csp_vs.read(table, **carried).attributes] == ["set"]
+
+
+def test_short_lists_and_unsteady_answers_are_not_ranked(cli, write, tmp_path):
+    write(TABLE)
+    suite = 'problems = ["table.csv"]\ncontestants = ["whole", "half", "echo", "moody"]\n'
+    suite += writer("whole", "1 3\n2\n") + writer("half", "2\n") + writer("echo", "2\n")
+    suite += '[programs.moody]\ncommand = ["echo", "{mode}"]\nmodes = ["2", "3"]'
+    ran = cli("bench", write(suite, "suite.toml"), "--out", tmp_path / "out")
+    statuses = [row["status"] for row in csv_rows(tmp_path / "out").values()]
+    assert (ran.status, statuses) == (1, ["ok", "wrong", "wrong", "wrong"])
+
+
+def test_a_lone_answer_is_called_unconfirmed_and_a_new_ending_is_a_new_task(cli, write, tmp_path):
+    for ending in ("csv", "tsv"):
+        write(TABLE, f"table.{ending}")
+        suite = f"""
+            problems = [{{ name = "t", file = "table.{ending}" }}]
+            contestants = ["guess", "broken"]
+            programs = {{ guess.command = ["echo", "42"], broken.command = ["false"] }}
+        """
+        ran = cli("bench", write(suite, "suite.toml"), "--out", tmp_path / "out")
+        assert "Only guess gave an answer, so nothing confirms it, on: t." in ran.out
+    assert len(records.read_records(tmp_path / "out" / "results.jsonl")) == 4

@@ -209,3 +209,14 @@ def test_languages_on_test_rows_with_the_users_thresholds(cli, write):
     text = repr(LanguageComparison(found["languages"], 4, 1, 1))
     assert text.splitlines()[1].split()[:4] == ["value", "45", "collapsed", "collapsed"]
     assert "collapsed: no hypothesis fits" in text.replace("\n", " ")
+
+
+def test_a_collapse_is_not_counted_as_if_every_fold_had_been_tried():
+    statuses = ["collapsed", "undecided", "not run"]
+    folds = [{"failures": {"accuracy": {"status": own, "message": ""}}} for own in statuses]
+    assert Summary(folds).cell("accuracy") == "collapsed ≥1/3"
+
+
+def test_a_plain_kind_that_is_listed_first_is_kept(write):
+    (attribute,) = csp_vs.read(write("x,y\na,yes\nb,yes\nc,no\n")).attributes
+    assert SpaceLearner(("value", "set")).recast(attribute).kind == "value"

@@ -32,7 +32,7 @@ def read_schema(schema: str | os.PathLike[str] | Mapping[str, Any] | Schema) -> 
     if isinstance(schema, Schema):
         return schema
     if isinstance(schema, Mapping):
-        return _from_table(schema if "attributes" in schema else {"attributes": schema})
+        return _from_mapping(schema)
     source = Source.open(schema)
     with located(source.name):
         return replace(parse_schema(source.text), file=source.file)
@@ -47,6 +47,17 @@ def parse_schema(text: str) -> Schema:
         raise
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not a TOML schema: {error}") from None
+
+
+def _from_mapping(given: Mapping[str, Any]) -> Schema:
+    """The attributes by name, or a table of them as in TOML, or what `Schema.to_json` gives."""
+    if "attributes" not in given:
+        return _from_table({"attributes": given})
+    table = dict(given)
+    if isinstance(table.get("states_kinds"), bool):
+        states_kinds = table.pop("states_kinds")
+        return replace(_from_table(table), states_kinds=states_kinds)
+    return _from_table(table)
 
 
 def _from_table(table: Mapping[str, Any]) -> Schema:

@@ -16,11 +16,16 @@ from csp_vs.text.messages import mention
 
 #: Names in a command that each task fills in.
 PER_TASK = ("file", "hypergraph", "dimacs", "options", "out", "mode", "python")
+_PROGRAM_KEYS = {"modes", "answer", "seconds", "sets"}
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def filled(text: str, values: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(lambda name: values.get(name[1], name[0]), text)
+
+
+def mentions(command: list[str], placeholder: str) -> bool:
+    return any(f"{{{placeholder}}}" in word for word in command)
 
 
 def unset(texts: list[str]) -> list[str]:
@@ -68,6 +73,7 @@ def racer(name: str, entry: dict[str, Any], values: dict[str, str]) -> Contestan
     """A contestant of a job in which time is what counts."""
     if not isinstance(entry.get("command", []), list):
         raise InputError(f"the command of {mention(name)} must be a list of words")
+    _require_no_idle_key(name, entry)
     entry["command"] = [filled(word, values) for word in entry.get("command", [])]
     if "modes" in entry:
         entry["modes"] = _modes(name, entry["modes"], values)
@@ -76,7 +82,7 @@ def racer(name: str, entry: dict[str, Any], values: dict[str, str]) -> Contestan
     how, _, solver = contestant.run.partition(":")
     if how in SOLVER_CONTESTANTS:
         choose_solver(solver)
-    elif not contestant.command and how not in (LIBRARY, *representations.names()):
+    elif not contestant.command and contestant.run not in (LIBRARY, *representations.names()):
         raise InputError(f"unknown contestant {mention(name)}: define it under [programs]")
     return contestant
 
@@ -89,6 +95,17 @@ def classifier(name: str, entry: dict[str, Any], job: str) -> Contestant:
     contestant = Contestant(name, entry.get("run", ""), entry.get("cores", 1), learner=learner)
     _check_keys(contestant)
     return contestant
+
+
+def _require_no_idle_key(name: str, entry: dict[str, Any]) -> None:
+    """Refuse a key that would have no effect on this contestant."""
+    command = entry.get("command", [])
+    if command and "run" in entry:
+        raise InputError(f"{mention(name)} has both `run` and `command`: give one")
+    if not command and (idle := entry.keys() & _PROGRAM_KEYS):
+        raise InputError(f"`{min(idle)}` is for a program, and {mention(name)} has no `command`")
+    if ("modes" in entry) != mentions(command, "mode"):
+        raise InputError(f"{mention(name)} needs both `modes` and {{mode}}, or neither")
 
 
 def _check_keys(contestant: Contestant) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from csp_vs.errors import InputError
 from csp_vs.experiments.bench import timing
-from csp_vs.experiments.bench.contestants import Contestant, filled
+from csp_vs.experiments.bench.contestants import Contestant, filled, mentions
 from csp_vs.experiments.bench.exchange import Exchange
 from csp_vs.experiments.bench.jobs import REPEAT_BELOW_SECONDS
 from csp_vs.experiments.harness import run_program
@@ -35,7 +35,7 @@ class Program:
         runs: list[Record] = []
         to_beat = limits
         for mode, command in self._contestant.commands().items():
-            exchange = self._exchanges[_names(command, "hypergraph")]
+            exchange = self._exchanges[mentions(command, "hypergraph")]
             values = self._values(command, exchange)
             for repeat in range(repeats):
                 self._out.unlink(missing_ok=True)
@@ -63,7 +63,7 @@ class Program:
         }
         for placeholder, (name, convert) in conversions.items():
             path = self._file.with_name(name)
-            if _names(command, placeholder) and not path.exists():
+            if mentions(command, placeholder) and not path.exists():
                 path.write_bytes(convert().encode())
             values[placeholder] = str(path)
         return values
@@ -74,8 +74,8 @@ class Program:
         result = {"status": "ok", **self._answer(outcome.value, exchange)}
         if result["status"] != "ok":
             return result
-        sees_more = _names(command, "file") or _names(command, "dimacs")
-        if self._job == "count" and _names(command, "hypergraph") and not sees_more:
+        sees_more = mentions(command, "file") or mentions(command, "dimacs")
+        if self._job == "count" and mentions(command, "hypergraph") and not sees_more:
             result |= _with_free_vertices(result["answer"], exchange.free_vertices)
         return result | {"wall": outcome.seconds} | self._time(outcome)
 
@@ -83,13 +83,13 @@ class Program:
         if self._out.exists():
             is_dnf = self._options.get("terms") is not None
             if self._contestant.sets and self._job in _JOBS_ABOUT_G and not is_dnf:
-                return exchange.judge(self._out)
+                return exchange.judge(self._out) | {"checked": True}
             with open(self._out, "rb") as written:
                 return {"answer": str(sum(1 for _ in written))}
         if not self._contestant.answer:
             return {"answer": None}
         found = re.search(self._contestant.answer, printed, re.MULTILINE)
-        if found is None:
+        if found is None or found[1] is None:
             return {"status": "crash", "message": "it printed no answer"}
         return {"answer": found[1]}
 
@@ -107,10 +107,6 @@ class Program:
         return {"seconds": seconds, "timing": timing.OWN_CLOCK}
 
 
-def _names(command: list[str], placeholder: str) -> bool:
-    return any(f"{{{placeholder}}}" in word for word in command)
-
-
 def _with_free_vertices(answer: str | None, free: int) -> Record:
     if not free or answer is None or not answer.isdecimal():
         return {}
@@ -126,6 +122,6 @@ def _best(runs: list[Record]) -> Record:
     if not finished:
         return runs[0]
     if len({run["answer"] for run in finished}) > 1:
-        return {"status": "crash", "message": timing.UNSTEADY}
+        return {"status": "wrong", "message": timing.UNSTEADY}
     best = min(finished, key=lambda run: run["seconds"])
     return best | {"times": [run["seconds"] for run in finished if run["mode"] == best["mode"]]}

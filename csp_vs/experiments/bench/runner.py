@@ -142,6 +142,7 @@ def _heading(group: Group, case: Case, contestant: Contestant, content: list[str
         heading |= {"folds": group.folds, "fold_seed": group.seed}
     # A change to the problem, the contestant, its files or the limits makes it another task.
     parts = [heading, asdict(contestant), content, case.content.options, group.repeats]
+    parts.append(case.file_name)  # Its ending decides how the same bytes are read.
     identity = json.dumps(parts, default=str).encode()
     return {
         "format": records.FORMAT,

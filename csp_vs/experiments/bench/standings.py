@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from statistics import mean
 
@@ -20,6 +21,15 @@ def _majority(votes: Iterable[str | None]) -> str | None:
     return next((vote for vote, count in counts.items() if 2 * count > counts.total()), None)
 
 
+def _possible_answers(records: list[Record]) -> list[str]:
+    """Members that the checker has accepted prove that G has so many, whoever says fewer."""
+    answers = [record["answer"] for record in records if record.get("answer") is not None]
+    proved = [int(r["answer"]) for r in records if r.get("checked") and r["status"] == "ok"]
+    if not proved:
+        return answers
+    return [answer for answer in answers if answer.isdecimal() and Decimal(answer) >= max(proved)]
+
+
 @dataclass(frozen=True)
 class Standings:
     group: Group
@@ -30,8 +40,18 @@ class Standings:
         """For each problem, the expected answer, or else the one that most contestants gave."""
         agreed = {}
         for problem, own in self._by_problem.items():
-            agreed[problem] = own[0]["expected"] or _majority(r.get("answer") for r in own)
+            agreed[problem] = own[0]["expected"] or _majority(_possible_answers(own))
         return agreed
+
+    @cached_property
+    def unconfirmed(self) -> dict[str, str]:
+        """The problems that have no expected answer and that only one contestant answered."""
+        found = {}
+        for problem, own in self._by_problem.items():
+            names = [record["contestant"] for record in own if record.get("answer") is not None]
+            if len(names) == 1 and own[0]["expected"] is None:
+                found[problem] = names[0]
+        return found
 
     @cached_property
     def records(self) -> dict[tuple[str, str], Record]:

@@ -1,5 +1,6 @@
 """A suite file, read into groups of problems and contestants (see `docs/benchmarks.md`)."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,6 +17,7 @@ from csp_vs.experiments.bench.contestants import Contestant, classifier, filled,
 from csp_vs.experiments.bench.jobs import JOBS
 from csp_vs.experiments.generators import GENERATORS, Generated
 from csp_vs.experiments.validation.folds import DEFAULT_FOLDS
+from csp_vs.formats.options import options_of
 from csp_vs.formats.schema import read_schema
 from csp_vs.formats.source import Source, located
 from csp_vs.text.messages import mention
@@ -41,10 +43,8 @@ class Case:
         if "file" in parameters:
             path = parameters.pop("file")
             if isinstance(parameters.get("schema"), str):
-                declared = read_schema(parameters["schema"]).attributes
-                parameters["schema"] = {
-                    "attributes": {n: a.to_schema() for n, a in declared.items()}
-                }
+                # A task carries its schema with it, since a worker may not have the file.
+                parameters["schema"] = read_schema(parameters["schema"]).to_json()
             return Generated(Source.open(path).data, parameters)
         try:
             return GENERATORS[parameters.pop("generator")](**parameters)
@@ -141,14 +141,27 @@ def _group(
         defaults = {"whole_process": table.pop("whole_process", False)}
         contestants = [racer(name, defaults | entry, values) for name, entry in entries.items()]
     group = Group(cases, contestants, **table)
-    if type(group.folds) is not int or type(group.seed) is not int:
-        raise InputError("`folds` and `seed` must be whole numbers")
+    _check_types(group)
     if not cases or not names or len({case.name for case in cases}) < len(cases):
         raise InputError("a group needs `contestants`, and `problems` with different names")
     lowest_limit = min(group.seconds, group.memory_mb, group.repeats)
     if lowest_limit <= 0 or not set(group.baseline) <= set(names):
         raise InputError("limits must be above 0, and each baseline must be a contestant")
     return group
+
+
+def _check_types(group: Group) -> None:
+    """Some of these are first used in the report, when the whole run would be over."""
+    if any(type(number) is not int for number in (group.folds, group.seed, group.repeats)):
+        raise InputError("`folds`, `seed` and `repeats` must be whole numbers")
+    for key in ("seconds", "memory_mb", "above"):
+        value = getattr(group, key)
+        if type(value) not in (int, float) or math.isnan(value):
+            raise InputError(f"`{key}` must be a number, not {mention(value)}")
+    if math.isinf(group.memory_mb):
+        raise InputError("`memory_mb` must be finite")
+    if not isinstance(group.name, str):
+        raise InputError(f"a group's `name` must be a text, not {mention(group.name)}")
 
 
 def _cases(entry: Any, values: dict[str, str], folder: Path) -> Iterator[Case]:
@@ -159,6 +172,7 @@ def _cases(entry: Any, values: dict[str, str], folder: Path) -> Iterator[Case]:
     if "file" in table:
         for key in table.keys() & {"file", "schema"}:
             table[key] = str(folder / filled(table[key], values))
+        options_of({key: table[key] for key in table if key != "file"}, "a problem's file")
         yield Case(name or Path(table["file"]).name, table, expected)
         return
     if table.get("generator") not in GENERATORS:

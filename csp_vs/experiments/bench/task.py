@@ -102,6 +102,6 @@ def _as_processes(request: Request, checked: Record, limits: Limits) -> Record:
         if outcome.status != "ok":
             return {**outcome.failure(), "peak_bytes": peak}
         if outcome.value.split()[-1:] != [checked["answer"]]:
-            return {"status": "crash", "message": timing.UNSTEADY}
+            return {"status": "wrong", "message": timing.UNSTEADY}
         times.append(outcome.seconds)
     return checked | {"seconds": min(times), "times": times, "peak_bytes": peak}

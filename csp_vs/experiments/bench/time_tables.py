@@ -42,6 +42,8 @@ def times_table(standings: Standings) -> TextTable:
         notes.append("A time is the best of its runs, and +x% is how much slower the slowest was.")
     kinds = set(map(compared, records))
     notes += [meaning for kind, meaning in _MEANINGS.items() if kind in kinds]
+    if len(standings.contestants) > 1:
+        notes += _unconfirmed(standings)
     return TextTable(rows, [*notes, *_adjustments(records), *_faults(records)])
 
 
@@ -59,6 +61,14 @@ def _cell(standings: Standings, problem: str, name: str) -> str:
     if any(run["mode"] == mode and run["status"] != "ok" for run in record.get("runs", [])):
         words.append("(a repeat failed)")
     return " ".join(words)
+
+
+def _unconfirmed(standings: Standings) -> Iterator[str]:
+    problems: dict[str, list[str]] = {}
+    for problem, name in standings.unconfirmed.items():
+        problems.setdefault(name, []).append(problem)
+    for name, own in problems.items():
+        yield f"Only {name} gave an answer, so nothing confirms it, on: {', '.join(own)}."
 
 
 def _adjustments(records: list[Record]) -> Iterator[str]:

@@ -47,7 +47,9 @@ class SpaceLearner(Learner):
         for kind in self.kinds:
             # A column such as 2, 4, more is mostly numbers, and yet cannot be an interval.
             with suppress(InputError):
-                attribute = recast(attribute, kind)
+                changed = recast(attribute, kind)
+                if changed.kind == kind:
+                    return changed
         return attribute
 
     def restated(self, problem: Problem) -> Problem:

@@ -76,12 +76,19 @@ class Summary:
             "failures": failures,
         }
 
+    def _failure_cell(self, why: Record, figure: str) -> str:
+        if why["status"] != "collapsed" or why["folds"] == len(self.folds):
+            return str(why["status"])
+        # A fold that failed in another way, or was never tried, may be collapsed too.
+        failed = sum(figure in fold["failures"] for fold in self.folds)
+        return f"collapsed {'≥' if failed > why['folds'] else ''}{why['folds']}/{len(self.folds)}"
+
     def cell(self, figure: str) -> str:
+        # The other figures all come from the run that measures the accuracy.
+        measured = figure if figure in SIZES else ACCURACY
+        if why := self.failure(measured):
+            return self._failure_cell(why, measured)
         figures = self.figures()
-        if why := self.failure(figure if figure in SIZES else ACCURACY):
-            is_partial = why["status"] == "collapsed" and why["folds"] < len(self.folds)
-            share = f" {why['folds']}/{len(self.folds)}" if is_partial else ""
-            return f"{why['status']}{share}"
         value = figures[figure]
         if value is None:
             return NOT_APPLICABLE

@@ -96,4 +96,4 @@ def read_manifest(archive: Archive) -> Manifest:
 def _schema_from_json(data: object) -> Schema:
     if not (isinstance(data, dict) and has_shape(data, _STORED_SCHEMA)):
         raise InputError("the schema is malformed")
-    return Schema(read_schema({"attributes": data["attributes"]}).attributes, data["states_kinds"])
+    return read_schema(data)
