@@ -2,42 +2,15 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
 
 from csp_vs import __version__
+from csp_vs.cli.parser import Either, Parser, at_least
+from csp_vs.cli.shared_options import add_reading_options, add_running_options
 from csp_vs.errors import InputError
 
 SCREENFUL = 40
 #: The time limit of the commands that answer a question. `--timeout 0` lifts it.
 QUESTION_SECONDS = 300
-
-
-def _set_once(args: argparse.Namespace, action: argparse.Action, value: object) -> None:
-    """argparse would keep the last of a repeated option, and so ignore the others."""
-    given = vars(args).setdefault("given", set())
-    if action.dest in given and getattr(args, action.dest) != value:
-        raise argparse.ArgumentError(action, "it takes one value, and was given two")
-    given.add(action.dest)
-    setattr(args, action.dest, value)
-
-
-class _Once(argparse.Action):
-    def __call__(self, parser: Any, args: Any, values: Any, option: str | None = None) -> None:
-        _set_once(args, self, values)
-
-
-class _Either(argparse.BooleanOptionalAction):
-    def __call__(self, parser: Any, args: Any, values: Any, option: str | None = None) -> None:
-        _set_once(args, self, option == self.option_strings[0])
-
-
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.register("action", None, _Once)
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see `{self.prog} --help`)")
 
 
 def refuse(args: argparse.Namespace, option: str, because: str) -> None:
@@ -48,68 +21,32 @@ def refuse(args: argparse.Namespace, option: str, because: str) -> None:
         raise InputError(f"{option} does not apply {because}")
 
 
-def _at_least(least: int, convert: Callable[[str], Any] = int) -> Callable[[str], Any]:
-    def number(text: str) -> Any:
-        if not least <= convert(text) < 1e18:
-            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least}")
-        return convert(text)
-
-    return number
-
-
-def terms(text: str) -> int | str:
-    return text if text == "min" else int(text)
-
-
-def _data_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("data", metavar="DATA", help="the examples, or - for standard input")
-    _reading_options(command, "reading DATA (whatever is left out is inferred)")
-
-
-def _reading_options(command: argparse.ArgumentParser, title: str) -> None:
-    add = command.add_argument_group(title).add_argument
-    add("--schema", metavar="FILE", help="declared domains and kinds")
-    add("--target", metavar="COLUMN", help="the label's name, or number from 1 (default: last)")
-    add("--positive", metavar="LABEL", help="this label against the rest")
-    add("--ignore", metavar="COLUMN", action="append", help="leave a column out (repeatable)")
-    add("--kind", help="value, set or interval, for attributes that the schema leaves out")
-    add("--terms", metavar="K", type=terms, help="DNF of at most K terms, or min")
-    add("--min-positives", metavar="P", help="cover at least P positives, or 5%% (default: all)")
-    add("--max-negatives", metavar="N", help="cover at most N negatives, or 5%% (default: 0)")
-    add("--format", metavar="NAME", help="delimited, xlsx, arff, hypergraph, classic or numbered")
-    add("--missing", metavar="TOKEN", action="append", help="marks a missing cell, in place of ?")
-    add("--case", choices=["sensitive", "insensitive"], default="auto", help="are Aa and aa two?")
-    add("--header", action=_Either, help="whether the first row holds names")
-    add("--id-column", action=_Either, help="whether the first column is an id")
-    add("--separator", metavar="CHARACTER", help="or tab, or space")
-    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-
-
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser = _Parser(prog="csp-vs", description="Version-space learning, proved by a SAT solver.")
+    parser = Parser(prog="csp-vs", description="Version-space learning, proved by a SAT solver.")
     parser.add_argument("--version", action="version", version=f"csp-vs {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(
-        name: str, module: str, job: str, data: bool = True, timeout: float = 0, per: str = ""
+        name: str, module: str, job: str, data: bool = True, timeout: float = 0
     ) -> Callable[..., object]:
         sub = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
         sub.set_defaults(module=module)
         if data:
-            _data_options(sub)
-        add = sub.add_argument
-        add("--json", action="store_true", help="print JSON")
-        limit = f"time limit{per} (default: {timeout or 'none'})"
-        add("--timeout", metavar="SECONDS", type=_at_least(0, float), default=timeout, help=limit)
-        add("--jobs", metavar="N", type=_at_least(1), help="cores to use (default: all)")
-        return add
+            sub.add_argument("data", metavar="DATA", help="the examples, or - for standard input")
+            add_reading_options(sub, name, "reading DATA (whatever is left out is inferred)")
+        add_running_options(sub, name, timeout)
+        return sub.add_argument
 
-    count, flag = _at_least(0), "store_true"
+    count, flag = at_least(0), "store_true"
 
     add = command("learn", "learning", "find the boundaries S and G")
     add("--trace", action=flag, help="show what each row does to S and G")
-    add("--limit", metavar="N", type=count, help=f"of S and of G, 0 for all (default: {SCREENFUL})")
+    add(
+        "--limit",
+        metavar="N",
+        type=count,
+        help=f"members to show, 0 for all (default: {SCREENFUL})",
+    )
     add("--max-literals", metavar="K", type=count, help="only members with at most K constraints")
     add(
         "--out", metavar="FILE", help="write all of S and G as JSON, or hitting sets to a .dat file"
@@ -130,18 +67,17 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--claim", metavar="FILE", help="confirm that it is about this claim")
     add("--unpack", metavar="DIR", help="also write each part as standard DIMACS and DRAT")
     add("--checker", metavar="PATH", help="also hand each part to this program, such as drat-trim")
-    _reading_options(
-        commands.choices["check"], "reading --data (default: as the certificate records)"
-    )
+    title = "reading --data (default: as the certificate records)"
+    add_reading_options(commands.choices["check"], "check", title)
 
-    add = command("audit", "auditing", "test another learner", False, 5, " for each table")
-    add("--tables", metavar="N", type=_at_least(1), default=100, help="how many (default: 100)")
-    add("--seed", type=int, default=0)
+    add = command("audit", "auditing", "test another learner", data=False, timeout=5)
+    add("--tables", metavar="N", type=at_least(1), default=100, help="how many (default: 100)")
+    add("--seed", metavar="N", type=int, default=0, help="of the random choices (default: 0)")
     add("--no-header", action=flag, help="write the tables without a header")
     add("--labels", nargs=2, metavar=("YES", "NO"), default=("yes", "no"), help="label words")
     add("--format", choices=["table", "hypergraph"], default="table", help="what the learner reads")
     add("--file-name", metavar="NAME", help="write the input under this name in the working folder")
-    add("--columns", metavar="N", type=_at_least(1), help="give every table this many attributes")
+    add("--columns", metavar="N", type=at_least(1), help="give every table this many attributes")
     add("learner", metavar="-- COMMAND {}", nargs="+", help="{} stands for a CSV file")
 
     def question(name: str, job: str) -> Callable[..., object]:
@@ -150,21 +86,21 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     job = "count hypotheses, members and boundaries, without listing them"
     add = command("count", "counting", job, timeout=QUESTION_SECONDS)
     add("--of", choices=["space", "S", "G"], help="count just this")
-    add("--by", choices=["size", "attribute"], help="count the members of G of each, or with each")
+    add("--by", choices=["size", "attribute"], help="break the count of G down by this")
     add("--epsilon", type=float, default=0.1, help="the PAC bound's error (default: 0.1)")
     add("--delta", type=float, default=0.05, help="the PAC bound's risk (default: 0.05)")
 
     job = "find readable rules for any number of classes"
-    add = command("rules", "models", job, per=", in place of the 60 s of --smallest")
+    add = command("rules", "models", job)
     add("--top", metavar="K", type=count, help="each class's K widest members of G, 0 for all")
     add("--smallest", choices=["rules", "constraints"], help="prove a cover with the fewest")
     add("--out", metavar="MODEL.json", help="save the model, for `predict` and `export`")
 
     add = question("predict", "label instances by the version space, or by a saved model as DATA")
-    add("instances", metavar="INSTANCES")
+    add("instances", metavar="INSTANCES", help="a file of the rows to label")
     add("--out", metavar="FILE", help="with a model, write the rows and their classes as CSV")
     add("--votes", action=flag, help="count the members for and against")
-    add("--reasons", action=_Either, help="default: for up to 100 instances")
+    add("--reasons", action=Either, help="say why (default: for up to 100 instances)")
     add("--errors", metavar="K", type=count, default=0, help="allow K wrong training rows")
 
     add = question("ask", "find the instance that splits the space most evenly")
@@ -174,7 +110,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     add = question("sample", "draw members uniformly")
     add("-n", type=count, default=1, help="how many (default: 1)")
-    add("--seed", type=int, default=0)
+    add("--seed", metavar="N", type=int, default=0, help="of the random choices (default: 0)")
 
     question("explain", "show why the space collapsed, and the fewest rows to drop")
 
@@ -185,28 +121,29 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--to",
         required=True,
         choices=["dimacs", "hypergraph", "sympy", "latex", "dot", "sql", "csv"],
+        help="the format; a saved model as DATA goes to sql, csv, latex or sympy",
     )
     add("--limit", metavar="N", type=count, help="members of S and of G (default: 1000)")
     add("--out", metavar="FILE", help="default: standard output")
 
-    add = command("draw", "exporting", "draw the lattice from G down to S")
+    add = command("draw", "exporting", "draw the lattice from G down to S, or a slide of each step")
     add("--out", metavar="FILE", help="an .svg, .png or .pdf file (default: a new .svg)")
     add("--trace", action=flag, help="a slide a row: --out a.png gives a-0.png, a-1.png, ...")
     add("--limit", metavar="N", type=count, help="lines of G on each slide (default: 8)")
 
-    add = command("compare", "comparing", "compare representations or languages", True, 10, " each")
+    add = command("compare", "comparing", "compare representations or languages", timeout=10)
     add("--languages", action=flag, help="compare hypothesis languages, not representations")
     add("--only", metavar="NAME", action="append", help="just this representation (repeatable)")
     add("--test", metavar="FILE", help="labelled rows to hold out, in place of folds")
-    add("--folds", metavar="K", type=_at_least(2), help="to cross-validate languages (default: 10)")
-    add("--seed", type=int, default=0)
+    add("--folds", metavar="K", type=at_least(2), help="to cross-validate languages (default: 10)")
+    add("--seed", metavar="N", type=int, default=0, help="of the random choices (default: 0)")
 
-    add = command(
-        "bench", "comparing", "run a benchmark suite", False, 0, " per task, over the suite's"
-    )
+    add = command("bench", "comparing", "run a benchmark suite", data=False)
     add("suite", metavar="SUITE", help="a TOML file, or smoke, standard, scaling or published")
-    add("--out", metavar="DIR", required=True, help="a run that is there already is resumed")
-    add("--set", metavar="NAME=VALUE", action="append", default=[], help="such as shd=PATH")
+    add("--out", metavar="DIR", required=True, help="for the results; a run there is resumed")
+    add(
+        "--set", metavar="NAME=VALUE", action="append", default=[], help="fills {NAME} in the suite"
+    )
     add("--scheduler", metavar="ADDRESS", help="run the tasks on a Dask cluster")
 
     args = parser.parse_args(argv)

@@ -81,6 +81,10 @@ def read_suite(suite: str | Path, settings: Mapping[str, str]) -> list[Group]:
             str(suite),
             (files("csp_vs.experiments.bench") / "suites" / f"{suite}.toml").read_bytes(),
         )
+    elif str(suite).isalpha() and not Path(suite).exists():
+        raise InputError(
+            f"{mention(suite)} is no file, nor a built-in suite: {', '.join(BUILT_IN)}"
+        )
     else:
         source = Source.open(suite)
     folder = Path(suite).resolve().parent

@@ -40,6 +40,8 @@ def times_table(standings: Standings) -> TextTable:
     notes = timing_notes(records)
     if any(spread(record) is not None for record in records):
         notes.append("A time is the best of its runs, and +x% is how much slower the slowest was.")
+    if any("×)" in cell for row in rows[1:] for cell in row[2:]):
+        notes.append(f"In brackets is the speed-up over {' or '.join(standings.baseline)}.")
     kinds = set(map(compared, records))
     notes += [meaning for kind, meaning in _MEANINGS.items() if kind in kinds]
     if len(standings.contestants) > 1:

@@ -31,7 +31,11 @@ class EstimatorLearner(Learner):
     def __post_init__(self) -> None:
         try:
             from sklearn.base import is_classifier
-
+        except ImportError:
+            raise InputError(
+                'an estimator needs scikit-learn: install the extra, ".[sklearn]"'
+            ) from None
+        try:
             usable = is_classifier(self._made(seed=0))
         except (ImportError, AttributeError, TypeError, ValueError) as error:
             raise InputError(f"cannot make the estimator {mention(self.path)}: {error}") from None
