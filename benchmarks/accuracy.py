@@ -1,6 +1,6 @@
 """Cross-validates the default model beside RIPPER and CART, and prints the table of the docs.
 
-python benchmarks/accuracy.py ../shared/data [--half tuning|held-out] [--cache FILE.json]
+python benchmarks/accuracy.py DATA [--half tuning|held-out] [--cache FILE.json]
 """
 
 import argparse

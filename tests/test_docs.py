@@ -43,3 +43,22 @@ def test_python(page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_name_a_heading_that_exists(page):
+    for target, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text("utf-8")):
+        assert anchor in anchors(page.parent / target if target else page), f"{target}#{anchor}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_source_files_that_are_named_exist(page):
+    folders = ("csp_vs", "tests", "benchmarks", "examples")
+    files = [path.as_posix() for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    names = re.findall(r"`([\w/]+\.py)`", page.read_text("utf-8"))
+    assert [name for name in names if not any(f.endswith(f"/{name}") for f in files)] == []
