@@ -40,11 +40,25 @@ def test_lone_edges_need_no_search(monkeypatch):
 def test_a_G_past_the_limit_is_refused_before_it_is_held(monkeypatch):
     held = []
     monkeypatch.setattr(limits, "LISTED_MEMBERS", 20_000)
-    monkeypatch.setattr(boundary, "_UNCOUNTED_BYTES", 800)
+    monkeypatch.setattr(boundary, "_EARLY_COUNT_BYTES", 800)
     G = csp_vs.learn(csp_vs.read([[n, n + 1] for n in range(50)], format="hypergraph")).G
     with pytest.raises(csp_vs.TooLarge, match="20,000"):
-        G.gathered(held.append(len(block)) or block for block in G.blocks())
+        G.collect(held.append(len(block)) or block for block in G.blocks())
     assert sum(held[:-1]) <= 100 < sum(held)
+
+
+def test_a_G_that_is_slow_to_count_is_counted_late_unless_asked(monkeypatch):
+    monkeypatch.setattr(limits, "LISTED_MEMBERS", 20_000)
+    monkeypatch.setattr(boundary, "_EARLY_COUNT_BYTES", 8 * 100)
+    monkeypatch.setattr(boundary, "_LATE_COUNT_BYTES", 8 * 1000)
+    G = csp_vs.learn(csp_vs.read([[n, n + 1] for n in range(50)], format="hypergraph")).G
+    block = next(G.blocks()).select([0] * 10)
+    for count_early, blocks_taken in ((True, 11), (False, 101)):
+        blocks = iter([block] * 500)
+        monkeypatch.setattr(G, "blocks", blocks.__iter__)
+        with pytest.raises(csp_vs.TooLarge, match="20,000"):
+            G.packed(count_early)
+        assert 500 - len(list(blocks)) == blocks_taken
 
 
 def test_a_member_of_many_literals_on_one_attribute(cli, write):

@@ -6,7 +6,8 @@ from csp_vs.api.learn import VersionSpace
 from csp_vs.checker.flaws import Boundary
 from csp_vs.checker.tolerant_inspection import AnyInspection
 from csp_vs.errors import TooLarge, Undecided
-from csp_vs.learner.boundary import CappedBoundary, StreamedBoundary, leading
+from csp_vs.learner.blocks import leading
+from csp_vs.learner.boundary import CappedBoundary, StreamedBoundary
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.learner.shortest import shortest_first
 from csp_vs.learner.tolerant import TolerantS
@@ -32,8 +33,8 @@ def learned_claim(
         return Claim(problem.language, [], [Packed.of(problem.language, [])], 0, max_literals)
     G = space.G.at_most(max_literals)
     try:
-        S = space.S.packed(in_haste=False) if isinstance(space.S, TolerantS) else list(space.S)
-        factors = _factors(G) if factored else [G.packed(in_haste=False)]
+        S = space.S.packed(count_early=True) if isinstance(space.S, TolerantS) else list(space.S)
+        factors = _factors(G) if factored else [G.packed(count_early=True)]
     except TooLarge as error:
         raise Undecided(str(error)) from None
     return Claim(problem.language, S, factors, int(G.is_only_empty()), max_literals)
@@ -46,7 +47,7 @@ def _factors(G: CappedBoundary) -> list[Packed]:
         sizes = list(map(len, factors))
         if prod(sizes) > _WORTH_FACTORING * sum(sizes):
             return factors
-    return [G.packed(in_haste=False)]
+    return [G.packed(count_early=True)]
 
 
 def learned_boundaries(problem: Problem, cap: int | None) -> dict[Boundary, StreamedBoundary]:
@@ -69,10 +70,10 @@ def require_printed_members(inspection: AnyInspection) -> None:
     G = VersionSpace(inspection.problem).G.at_most(claim.max_literals)
     literals = inspection.literals
     proved = Product([Family(literals.sets_of(listed)[0]) for listed in claim.factors])
-    lists = [(G.gathered(shortest_first(G, _SCREENFUL)), _SCREENFUL + 1)]
+    lists = [(G.collect(shortest_first(G, _SCREENFUL)), _SCREENFUL + 1)]
     if len(claim.factors) > 1:
         most = _COMPARED_WORDS // bits.words_for(literals.literal_count)
-        lists.append((G.gathered(leading(G.blocks(), most)), min(most, claim.G_size)))
+        lists.append((G.collect(leading(G.blocks(), most)), min(most, claim.G_size)))
     for printed, size in lists:
         sets, is_foreign = literals.sets_of(printed)
         is_proved = proved.holds(sets) & ~is_foreign

@@ -9,8 +9,9 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from csp_vs.errors import InputError
+from csp_vs.errors import InputError, TooLarge
 from csp_vs.learner import breakdown
+from csp_vs.learner.blocks import concatenated, leading, member_bytes, most_held
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.search import Search
 from csp_vs.model.hypothesis import Hypothesis
@@ -20,15 +21,13 @@ from csp_vs.runtime.bits import Words
 from csp_vs.runtime.budget import budget
 from csp_vs.text.messages import mention
 
-#: A larger array is refused, as it would exhaust an ordinary machine.
-_ARRAY_BYTES = 8_000_000_000
-#: Before an array grows past this, its members are counted, which takes no memory.
-_UNCOUNTED_BYTES = 1 << 27
-#: Counting members of a few words takes about as long as listing them, so `to_array` waits longer.
-_FEW_WORDS, _UNCOUNTED_BYTES_IN_HASTE = 8, 1 << 31
-#: An array starts with room for this many words, and grows by this factor. Memory that is never
-#: written is never used, so a generous guess is free, and a small one costs copies.
-_FIRST_WORDS, _GROWTH = 1 << 18, 256
+#: Before an array grows past this, its members are counted. That takes no memory, so a boundary
+#: that is too large to hold is refused before it has filled the machine.
+_EARLY_COUNT_BYTES = 1 << 27
+#: Where counting takes about as long as listing, it can be put off until the array is this large.
+_LATE_COUNT_BYTES = 1 << 31
+#: That is so for members of up to this many words.
+_FEW_WORDS = 8
 _SHOWN_MEMBERS = 5
 
 
@@ -76,13 +75,13 @@ class StreamedBoundary(ABC):
         """Whether there are more members than this, at no more cost than listing that many."""
         return self._count_up_to(limit) > limit
 
-    def packed(self, in_haste: bool = True) -> Packed:
-        """All members. Without haste, a refusal comes before much memory is taken."""
-        return self._gathered(self.graph, self.blocks(), in_haste)
+    def packed(self, count_early: bool = False) -> Packed:
+        """All members. With `count_early` a refusal takes less memory, and success more time."""
+        return self._held(self.graph, self.blocks(), count_early)
 
-    def gathered(self, blocks: Iterable[Packed]) -> Packed:
+    def collect(self, blocks: Iterable[Packed]) -> Packed:
         """Some of this boundary's blocks as one."""
-        return self._gathered(self.graph, blocks)
+        return self._held(self.graph, blocks)
 
     def _streamed_factors(self) -> list[breakdown.Factor]:
         return [breakdown.Factor(self.graph, self.blocks())]
@@ -90,43 +89,49 @@ class StreamedBoundary(ABC):
     def leading_factors(self, most: int) -> list[Packed]:
         """The boundary as a product of lists, each cut off after so many members."""
         factors = self._streamed_factors()
-        return [self._gathered(graph, leading(blocks, most)) for graph, blocks in factors]
+        return [self._held(graph, leading(blocks, most)) for graph, blocks in factors]
 
     def to_array(self, timeout: float | None = None, jobs: int | None = None) -> Words:
         """All members, one a row of uint64 words. Bit j % 64 of word j // 64 is `literals[j]`."""
         with budget(timeout, jobs):
             return self.packed().words.view(np.uint64)
 
-    def _has_more(self, graph: Hypergraph, limit: int) -> bool:
-        """`exceeds`, for the whole boundary or for the factor with this graph."""
-        return self.exceeds(limit)
+    def _held(
+        self, graph: Hypergraph, blocks: Iterable[Packed], count_early: bool = True
+    ) -> Packed:
+        """Blocks of the whole boundary, or of the factor with this graph, as one array."""
+        return concatenated(graph, self._within_limit(graph, blocks, count_early))
+
+    def _within_limit(
+        self, graph: Hypergraph, blocks: Iterable[Packed], count_early: bool
+    ) -> Iterator[Packed]:
+        """The same blocks, until it is known that there are too many members to hold."""
+        most, size, is_counted = most_held(graph), 0, False
+        for block in blocks:
+            size += len(block)
+            if size > most:
+                raise self._too_many(graph)
+            if not is_counted and self._is_time_to_count(size * member_bytes(graph), count_early):
+                is_counted = True
+                if self._factor_exceeds(graph, most):
+                    raise self._too_many(graph)
+            yield block
+
+    def _is_time_to_count(self, array_bytes: int, count_early: bool) -> bool:
+        if array_bytes <= _EARLY_COUNT_BYTES:
+            return False
+        return count_early or array_bytes > _LATE_COUNT_BYTES or self._is_quick_to_count()
 
     def _is_quick_to_count(self) -> bool:
         """Whether counting the members takes far less time than listing them."""
         return bits.words_for(len(self.graph)) > _FEW_WORDS
 
-    def _gathered(
-        self, graph: Hypergraph, blocks: Iterable[Packed], in_haste: bool = False
-    ) -> Packed:
-        width, most = graph.edges.shape[1], most_held(graph)
-        words, size = np.empty((0, width), np.int64), 0
-        uncounted = _UNCOUNTED_BYTES // (8 * width)
-        for block in blocks:
-            start, size = size, size + len(block)
-            if in_haste and size > uncounted:
-                in_haste = False
-                if not self._is_quick_to_count():
-                    uncounted = _UNCOUNTED_BYTES_IN_HASTE // (8 * width)
-            if size > most or (start <= uncounted < size and self._has_more(graph, most)):
-                raise limits.too_many(f"members of {self.name} to hold", most)
-            if size > len(words):
-                room = max(size, _FIRST_WORDS // width, _GROWTH * len(words))
-                grown = np.empty((min(most, room), width), np.int64)
-                grown[:start] = words[:start]
-                words = grown
-            words[start:size] = block.words
-        words.resize((size, width), refcheck=False)
-        return graph.packed(words)
+    def _factor_exceeds(self, graph: Hypergraph, limit: int) -> bool:
+        """`exceeds`, for the factor with this graph. By default the boundary is one factor."""
+        return self.exceeds(limit)
+
+    def _too_many(self, graph: Hypergraph) -> TooLarge:
+        return limits.too_many(f"members of {self.name} to hold", most_held(graph))
 
     def __bool__(self) -> bool:
         return next(iter(self), None) is not None
@@ -161,7 +166,7 @@ class CappedBoundary(StreamedBoundary):
 
     def factors(self) -> list[Packed]:
         """Lists over disjoint literals. A member is the conjunction of one from each list."""
-        return [self._gathered(*factor) for factor in self._streamed_factors()]
+        return [self._held(*factor) for factor in self._streamed_factors()]
 
     def count_by_size(
         self, timeout: float | None = None, jobs: int | None = None
@@ -193,11 +198,6 @@ class CappedBoundary(StreamedBoundary):
         return any(len(member.constraints) > cap for block in long for member in block)
 
 
-def most_held(graph: Hypergraph) -> int:
-    """The limit on members in one array, which is lower where they are wide."""
-    return min(limits.LISTED_MEMBERS, _ARRAY_BYTES // (8 * graph.edges.shape[1]))
-
-
 def checked_cap(given: object) -> int | None:
     """A caller's `max_literals`, as a plain integer."""
     if given is None:
@@ -205,15 +205,6 @@ def checked_cap(given: object) -> int | None:
     if not (isinstance(given, Integral) and int(given) >= 0):
         raise InputError(f"max_literals cannot be {mention(given)}")
     return int(given)
-
-
-def leading(blocks: Iterable[Packed], most: int) -> Iterator[Packed]:
-    """The blocks, up to so many members in all."""
-    for block in blocks:
-        yield block.select(slice(most))
-        most -= len(block)
-        if most <= 0:
-            return
 
 
 def sum_up_to(counts: Iterable[int], limit: float) -> int:

@@ -6,7 +6,8 @@ from math import prod
 
 import numpy as np
 
-from csp_vs.learner.boundary import CappedBoundary, most_held, sum_up_to
+from csp_vs.learner.blocks import most_held
+from csp_vs.learner.boundary import CappedBoundary, sum_up_to
 from csp_vs.learner.breakdown import Factor, has_one_vertex_per_attribute
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
@@ -16,13 +17,18 @@ from csp_vs.learner.lower_bound import surely_exceeds
 from csp_vs.learner.twins import Twins
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
-from csp_vs.runtime import bits, limits
+from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
 
 
+def _has_empty_edge(graph: Hypergraph) -> bool:
+    """An empty edge sorts first."""
+    return len(graph.edges) > 0 and not graph.edges[0].any()
+
+
 def _needs_search(graph: Hypergraph) -> bool:
-    """With no edge the answer is ⟨?⟩. With an empty edge, which sorts first, there is none."""
-    return len(graph.edges) > 0 and bool(graph.edges[0].any())
+    """With no edge the only member is ⟨?⟩, and with an empty edge there is none."""
+    return len(graph.edges) > 0 and not _has_empty_edge(graph)
 
 
 class GeneralBoundary(CappedBoundary):
@@ -44,21 +50,20 @@ class GeneralBoundary(CappedBoundary):
         return self._blocks(self.graph)
 
     def _blocks(self, graph: Hypergraph) -> Iterator[Packed]:
-        if not len(graph.edges) or _needs_search(graph):
-            for words in self._hitting_sets(graph):
-                if len(words):
-                    yield graph.packed(words)
+        if not _has_empty_edge(graph):
+            yield from map(graph.packed, filter(len, self._hitting_sets(graph)))
 
     def _hitting_sets(self, graph: Hypergraph) -> Iterable[Words]:
         cap = self.max_literals
-        # A cap counts attributes, so a lone edge takes one of it only if each has one vertex.
+        # A cap counts attributes. A lone edge is sure to add one only if no two vertices share one.
         lone = lone_edges(graph) if cap is None or has_one_vertex_per_attribute(graph) else None
         if lone is None:
             return self._searched(graph, cap)
-        left = None if cap is None else cap - len(lone.choices)
-        if left is not None and left < 0:
-            return []
-        return lone.combined(self._searched(lone.rest, left))
+        if cap is not None:
+            cap -= len(lone.choices)
+            if cap < 0:
+                return []
+        return lone.combined(self._searched(lone.rest, cap))
 
     def _searched(self, graph: Hypergraph, cap: int | None) -> Iterable[Words]:
         if not len(graph.edges):
@@ -96,10 +101,10 @@ class GeneralBoundary(CappedBoundary):
             return count_part(part, minimal=True, stop_above=limit)
         return sum_up_to(map(len, self._blocks(part)), limit)
 
-    def _has_more(self, graph: Hypergraph, limit: int) -> bool:
-        return (
-            self.exceeds(limit) if graph is self.graph else self._count_part(graph, limit) > limit
-        )
+    def _factor_exceeds(self, graph: Hypergraph, limit: int) -> bool:
+        if graph is self.graph:
+            return self.exceeds(limit)
+        return self._count_part(graph, limit) > limit
 
     def _streamed_factors(self) -> list[Factor]:
         return [Factor(part, self._blocks(part)) for part in self.parts()]
@@ -108,14 +113,15 @@ class GeneralBoundary(CappedBoundary):
         return len(self.parts()) > 1 or super()._is_quick_to_count()
 
     def _refuse_if_surely_too_many(self, graph: Hypergraph) -> None:
+        """A wide G is slow even to count, so a lower bound is tried before any member is listed."""
         if self._is_all_hitting_sets() and surely_exceeds(graph, most_held(graph)):
-            raise limits.too_many("members of G to hold", most_held(graph))
+            raise self._too_many(graph)
 
     def factors(self) -> list[Packed]:
         for part in self.parts():
             self._refuse_if_surely_too_many(part)
         return super().factors()
 
-    def packed(self, in_haste: bool = True) -> Packed:
+    def packed(self, count_early: bool = False) -> Packed:
         self._refuse_if_surely_too_many(self.graph)
-        return super().packed(in_haste)
+        return super().packed(count_early)
