@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from csp_vs.errors import Collapsed, InputError, Unsupported
+from csp_vs.errors import Collapsed, InputError
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.learner.kernels.subsets import first_subset
 from csp_vs.model.hypothesis import Hypothesis
@@ -18,11 +18,10 @@ from csp_vs.model.lattice import between
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
 from csp_vs.model.tolerance import Tolerance
-from csp_vs.oracle.noise import fewest_rows_to_drop, within_errors
+from csp_vs.oracle.noise import fewest_rows_to_drop
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Bools, Ints, Words
 from csp_vs.runtime.budget import timed
-from csp_vs.space import by_solver
 from csp_vs.space.forcing import conflicting_rows
 from csp_vs.space.interface import (
     NEGATIVE,
@@ -36,6 +35,7 @@ from csp_vs.space.interface import (
     Split,
 )
 from csp_vs.space.questions import MostEven
+from csp_vs.space.with_errors import predict_with_errors
 from csp_vs.textbook.find_s import find_s, first_collapse
 
 
@@ -161,7 +161,7 @@ class Conjunctions(Space[Hypothesis]):
 
     def predict(self, query: Query) -> Answers:
         if query.errors:
-            return self._predict_with_errors(query)
+            return predict_with_errors(self.problem, query)
         self._require_members()
         labels = self._labels(query.instances)
         answers = Answers(labels, self._votes(query, labels) if query.votes else None)
@@ -180,28 +180,6 @@ class Conjunctions(Space[Hypothesis]):
         unknown = whole & (labels == UNKNOWN)
         votes[unknown] = self._covering(query.instances[unknown])
         return list(votes)
-
-    def _predict_with_errors(self, query: Query) -> Answers:
-        if query.votes:
-            raise Unsupported("--votes is not supported together with --errors")
-        language, witnesses = self.problem.language, within_errors(self.problem, query.errors)
-        if not witnesses.solver.solve():
-            raise Collapsed(
-                f"every hypothesis gets more than {query.errors} of the rows wrong (see `explain`)"
-            )
-
-        def find(instance: Ints, covers: bool) -> Hypothesis | None:
-            found = witnesses.find(instance, covers)
-            if found is None:
-                return None
-            return found.terms[0] if found.terms else language.empty
-
-        answers = by_solver.answers(find, query)
-        # If ∅ is allowed, so is a hypothesis that names an unseen value and nothing else.
-        if len(self.problem.positives) <= query.errors:
-            unseen = language.may_be_unseen(query.instances)
-            answers.labels[unseen & (answers.labels == NEGATIVE)] = UNKNOWN
-        return answers
 
     def ask(self, pool: Query | None) -> Split | None:
         self._require_members()

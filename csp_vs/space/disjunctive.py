@@ -10,7 +10,7 @@ from csp_vs.model.dnf import Dnf
 from csp_vs.model.lattice import loosened
 from csp_vs.model.problem import Problem
 from csp_vs.oracle.disjunctions import DnfOracle, fewest_terms
-from csp_vs.space import by_solver
+from csp_vs.space import by_witness
 from csp_vs.space.interface import UNKNOWN, Answers, Listed, Query, Reason, Space, Status
 
 
@@ -88,15 +88,12 @@ class Disjunctions(Space[Dnf]):
         return None
 
     def predict(self, query: Query) -> Answers:
-        if query.votes:
-            raise self.unsupported("--votes")
-        if query.errors:
-            raise self.unsupported("--errors")
+        self.refuse_votes_and_errors(query)
         if self._oracle is None or self.hypothesis is None:
             raise Collapsed(
                 "the version space is collapsed: no DNF of this many terms fits the rows"
             )
-        answers = by_solver.answers(self._oracle.find, query)
+        answers = by_witness.answers(self._oracle.find, query)
         if self._is_open_to_unseen:
             unseen = self.problem.language.may_be_unseen(query.instances)
             answers.labels[unseen] = UNKNOWN

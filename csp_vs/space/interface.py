@@ -135,6 +135,13 @@ class Space(Protocol[Member]):
     def unsupported(self, job: str) -> Unsupported:
         return Unsupported(f"{job} is not supported for {self.name}")
 
+    def refuse_votes_and_errors(self, query: Query) -> None:
+        """For a case that gives only labels and reasons."""
+        if query.votes:
+            raise self.unsupported("--votes")
+        if query.errors:
+            raise self.unsupported("--errors")
+
     def ask(self, pool: Query | None) -> Split | None:
         """The instance, of all or of a pool, that splits the members most evenly, if any does."""
         raise self.unsupported("ask")

@@ -20,7 +20,7 @@ from csp_vs.model.problem import Problem
 from csp_vs.model.tolerance import Tolerance
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time, timed
-from csp_vs.space import by_solver
+from csp_vs.space import by_witness
 from csp_vs.space.interface import Answers, Query, Space, Status
 
 
@@ -95,13 +95,10 @@ class Tolerant(Space[Hypothesis]):
 
     def predict(self, query: Query) -> Answers:
         """A missing cell could hold any value, so an answer is certain only if it is for all."""
-        if query.votes:
-            raise self.unsupported("--votes")
-        if query.errors:
-            raise self.unsupported("--errors")
+        self.refuse_votes_and_errors(query)
         if self.status == "collapsed":
             raise Collapsed("the version space is collapsed: no conjunction meets the thresholds")
-        return by_solver.answers(self._find, query)
+        return by_witness.answers(self._find, query)
 
     def _find(self, instance: Ints, covers: bool) -> Hypothesis | None:
         if covers:

@@ -1,4 +1,4 @@
-"""Three-valued answers from two solver calls, for DNF and for hypotheses with errors."""
+"""Three-valued answers from two searches: for a member that covers, and for one that rejects."""
 
 from collections.abc import Callable
 
