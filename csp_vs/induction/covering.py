@@ -144,7 +144,9 @@ class CoverSearch:
         check_time()
         if room >= 0:
             yield [], left
-        for at, member in enumerate(self._pool[start:] if room > 0 else [], start):
+        if room <= 0:
+            return
+        for at, member in enumerate(self._pool[start:], start):
             if member.cost <= room and member.rows & left:
                 rest = self._partial_covers(room - member.cost, at + 1, left & ~member.rows)
                 yield from (([member, *others], rows) for others, rows in rest)
@@ -168,14 +170,13 @@ def _undominated(members: list[Member]) -> list[Member]:
     # For each row, the members kept that cover it, as the bits of an integer.
     covering: dict[int, int] = {}
     for member in timed(ordered):
-        rivals = (1 << len(kept)) - 1
-        # A row that one rival misses rules out all the others that miss it.
-        while rivals and (missed := member.rows & ~kept[bits.lowest(rivals)].rows):
-            rivals &= covering.get(bits.lowest(missed), 0)
-        if not rivals:
-            for row in np.flatnonzero(
-                bits.to_flags(member.rows, member.rows.bit_length())
-            ).tolist():
+        dominating = (1 << len(kept)) - 1
+        # A row that one of them misses rules out all the others that miss it.
+        while dominating and (missed := member.rows & ~kept[bits.lowest(dominating)].rows):
+            dominating &= covering.get(bits.lowest(missed), 0)
+        if not dominating:
+            flags = bits.to_flags(member.rows, member.rows.bit_length())
+            for row in np.flatnonzero(flags).tolist():
                 covering[row] = covering.get(row, 0) | 1 << len(kept)
             kept.append(member)
     return kept

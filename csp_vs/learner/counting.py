@@ -41,8 +41,8 @@ def count_part(part: Hypergraph, minimal: bool, stop_above: float = inf) -> int:
     A kernel searches. If that drags on, another method takes the whole count over.
     """
     twins = Twins.of(part, largest=None if minimal else LARGEST_CLASS)
-    rivals = _Rivals(part, twins, minimal, is_whole=stop_above == inf)
-    if (count := rivals.count(0)) is not None:
+    others = _OtherMethods(part, twins, minimal, is_whole=stop_above == inf)
+    if (count := others.count(0)) is not None:
         return count
     search, total = _search(twins, minimal), 0
     with progress("counting", "slices") as advance:
@@ -51,7 +51,7 @@ def count_part(part: Hypergraph, minimal: bool, stop_above: float = inf) -> int:
             advance(1)
             if total > stop_above:
                 break
-            if (count := rivals.count(search.work)) is not None:
+            if (count := others.count(search.work)) is not None:
                 return count
     return total
 
@@ -66,7 +66,7 @@ def _search(twins: Twins, minimal: bool) -> Search[int]:
     return Search(job, len(graph), graph.edges)
 
 
-class _Rivals:
+class _OtherMethods:
     """The methods other than search. Each waits until the search has spent a share of what it
     would itself cost, so that the searches that are quick never pay for it."""
 

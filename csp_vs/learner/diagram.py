@@ -76,15 +76,16 @@ class Diagram:
     def require(self, vertices: int, some: bool) -> None:
         """Keep the hypotheses that have some of these vertices, or else those that have none."""
         with within_room():
-            self.root &= self._any(vertices) if some else ~self._any(vertices)
+            self.root = self._requiring(vertices, some)
 
     @aside
     def admits(self, vertices: int, some: bool) -> bool:
         """Whether `require` would leave anything."""
         with within_room():
-            return (
-                self.root & (self._any(vertices) if some else ~self._any(vertices))
-            ).satisfiable()
+            return self._requiring(vertices, some).satisfiable()
+
+    def _requiring(self, vertices: int, some: bool) -> BDDFunction:
+        return self.root & (self._any(vertices) if some else ~self._any(vertices))
 
     @aside
     def __contains__(self, hypothesis: int) -> bool:
@@ -114,9 +115,11 @@ class Diagram:
         while pending:
             check_time()
             node, vertex, chosen = pending.pop()
-            if node.satisfiable() and vertex == len(self._graph):
+            if not node.satisfiable():
+                continue
+            if vertex == len(self._graph):
                 yield chosen
-            elif node.satisfiable():
+            else:
                 high, low = self._branches(node, vertex)
                 pending += [(low, vertex + 1, chosen), (high, vertex + 1, chosen | 1 << vertex)]
 
@@ -135,4 +138,6 @@ class Diagram:
 
     @staticmethod
     def _branches(node: BDDFunction, vertex: int) -> tuple[BDDFunction, BDDFunction]:
-        return (node.cofactors() if node.node_var() == vertex else None) or (node, node)
+        """With the vertex and without it. They are the same if the node does not test it."""
+        branches = node.cofactors() if node.node_var() == vertex else None
+        return branches or (node, node)

@@ -12,7 +12,7 @@ from csp_vs.runtime.budget import check_time
 Scope = tuple[int, ...]
 
 #: No table of more variables could be computed, so there is no need to tell such cases apart.
-WIDEST = 40
+_WIDEST = 40
 
 
 def neighbours_in(scopes: Iterable[Scope], variables: int) -> list[set[int]]:
@@ -30,7 +30,7 @@ def least_fill(neighbours: list[set[int]]) -> Iterator[int]:
 
     def fill(variable: int) -> tuple[int, int, int]:
         own = neighbours[variable]
-        tied = sum(len(own & neighbours[other]) for other in own) if len(own) <= WIDEST else 0
+        tied = sum(len(own & neighbours[other]) for other in own) if len(own) <= _WIDEST else 0
         return len(own) * (len(own) - 1) - tied, len(own), variable
 
     current = {variable: fill(variable) for variable in range(len(neighbours))}

@@ -119,6 +119,11 @@ class Hypergraph:
         """For each encoded instance, the vertices that reject it."""
         return rejecting(self.vertices, points)
 
+    def drop_implied(self, sets: Bools) -> None:
+        """In each row of flags, clear each vertex that is followed by a child, which implies it."""
+        follows_parent = self.parent[1:] == np.arange(len(self) - 1)
+        sets[:, :-1] &= ~(sets[:, 1:] & follows_parent)
+
     def restricted(self, keep: Bools) -> "Hypergraph":
         if keep.all():
             return self

@@ -84,7 +84,7 @@ def network_of(twins: Twins, minimal: bool) -> Network | None:
 
 
 def _is_dense(graph: Hypergraph) -> bool:
-    """A glance, before any table is made. An edge that meets a chain has its last vertex."""
+    """A quick test, before any table is made. An edge that meets a chain has its last vertex."""
     is_last = np.append(graph.parent[1:] < 0, True)
     chains = int(is_last.sum())
     if len(graph.edges) > _MOST_EDGES * chains:

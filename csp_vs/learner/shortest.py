@@ -95,12 +95,10 @@ def _add_shorter(G: CappedBoundary, limit: int, held: list[Words]) -> None:
 
 
 def _has_none_within(G: CappedBoundary, cap: int) -> bool:
-    """Whether a glance shows that no member is this short."""
-    glance = G.searched_by(
-        partial(_BoundedSearch, _Allowance(_FIRST_SLICE + 4 * G.graph.edges.size))
-    )
+    """Whether a very brief search shows that no member is this short."""
+    allowance = _Allowance(_FIRST_SLICE + 4 * G.graph.edges.size)
     try:
-        return not glance.at_most(cap)
+        return not G.searched_by(partial(_BoundedSearch, allowance)).at_most(cap)
     except _OutOfWork:
         return False
 

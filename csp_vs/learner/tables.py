@@ -51,7 +51,7 @@ class Table(NamedTuple):
             bound = terms * prod(Table.of(t.scope, t.cells).bound for t in (self, other))
         fits = max(bound, self.bound, other.bound) < _WORD_LIMIT
         first, second = (table._held_as(np.int64 if fits else object) for table in (self, other))
-        multiply = _in_place if fits and by_kernel else _as_matrices
+        multiply = _by_kernel if fits and by_kernel else _as_matrices
         scope, cells = multiply(first, second, summed, sizes)
         return Table(scope, cells.reshape([sizes[variable] for variable in scope]), bound)
 
@@ -76,7 +76,7 @@ def _as_matrices(
     return (*both, *left, *right), rows @ columns if summed else rows * columns
 
 
-def _in_place(
+def _by_kernel(
     first: Table, second: Table, summed: list[int], sizes: dict[int, int]
 ) -> tuple[Scope, Cells]:
     """The result ends in the axes of the larger table, which is thus read nearly in order."""

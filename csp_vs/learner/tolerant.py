@@ -150,10 +150,8 @@ class TolerantS(StreamedBoundary):
         if not rows.has_enough_positives:
             return
         found = self._single_rows() if rows.thresholds.min_positives == 1 else self._searched()
-        follows_parent = graph.parent[1:] == np.arange(len(graph) - 1)
         for flags in filter(len, found):
-            # A vertex says all that its parent does.
-            flags[:, :-1] &= ~(flags[:, 1:] & follows_parent)
+            graph.drop_implied(flags)
             yield graph.packed(bits.pack(flags))
 
     def _searched(self) -> Iterator[bits.Bools]:

@@ -48,17 +48,11 @@ class Twins:
         if len(graph) < _FEW_VERTICES:
             return cls(graph, alone)
         active = _in_some_edges(graph)
-        first, latest = alone.copy(), dict[tuple[int, bytes], list[int]]()
-        suspects, worth = _suspects(graph, active), _WORTH_MERGING * len(active)
-        if len(suspects) > worth:
-            groups = np.where(capped & _shares_attribute(graph), graph.attribute, -1)[suspects]
-            columns = map(bytes, _columns(graph.edges, suspects))
-            for vertex, key in zip(suspects.tolist(), zip(groups.tolist(), columns)):
-                if key not in latest or len(latest[key]) == largest:
-                    latest[key] = []
-                latest[key].append(vertex)
-                first[vertex] = latest[key][0]
-        pays = np.count_nonzero(first != alone) > worth
+        candidates, too_few = _candidates(graph, active), _WORTH_MERGING * len(active)
+        if len(candidates) <= too_few:
+            return cls(graph, alone)
+        first = _first_twins(graph, candidates, capped, largest)
+        pays = np.count_nonzero(first != alone) > too_few
         return cls(graph, first if pays else alone)
 
     @property
@@ -86,6 +80,21 @@ class Twins:
         return int(ways.sum())
 
 
+def _first_twins(graph: Hypergraph, candidates: Ints, capped: bool, largest: int | None) -> Ints:
+    """For each vertex, the first of its class. Only the candidates are compared, and exactly."""
+    # Under a cap, a vertex that shares its attribute can stand in only for one of that attribute.
+    groups = np.where(capped & _shares_attribute(graph), graph.attribute, -1)[candidates]
+    keys = zip(groups.tolist(), map(bytes, _columns(graph.edges, candidates)))
+    first = np.arange(len(graph))
+    classes: dict[tuple[int, bytes], list[int]] = {}
+    for vertex, key in zip(candidates.tolist(), keys):
+        if key not in classes or len(classes[key]) == largest:
+            classes[key] = []
+        classes[key].append(vertex)
+        first[vertex] = classes[key][0]
+    return first
+
+
 def _shared_counts(block: Words, vertices: Words) -> Ints:
     """How many of the vertices each set has."""
     counts = np.zeros(len(block), np.intp)
@@ -107,8 +116,8 @@ def _in_some_edges(graph: Hypergraph) -> Ints:
     return np.flatnonzero(bits.unpack((union & ~common)[None], len(graph))[0])
 
 
-def _suspects(graph: Hypergraph, vertices: Ints) -> Ints:
-    """Of these, all that have a twin and seldom any other, at the cost of a glance at the edges.
+def _candidates(graph: Hypergraph, vertices: Ints) -> Ints:
+    """Of these, all that have a twin and seldom any other, by a hash of each vertex's edges.
 
     Only a vertex that is a chain by itself counts as a twin.
     """
@@ -125,7 +134,7 @@ def _suspects(graph: Hypergraph, vertices: Ints) -> Ints:
 
 
 def _folded(edges: Words, rows: int, combine: np.ufunc) -> Words:
-    """So many rows, each of which combines every so many edges."""
+    """The edges combined into so many rows. Edge number i goes into row i % `rows`."""
     whole = len(edges) // rows * rows
     folded: Words = combine.reduce(edges[:whole].reshape(-1, rows, edges.shape[1]))
     top = folded[: len(edges) - whole]

@@ -23,8 +23,8 @@ MAX_TERMS = 1000
 MAX_INSTANCES = 4096
 #: Each cell is a SAT literal in every term, and Python's lists of more would take gigabytes.
 _SAT_LITERALS = 100_000_000
-#: Finding rivals is quadratic, and only speeds the solver, so a sample of this many rows will do.
-_RIVAL_CANDIDATES = 400
+#: Finding incompatible rows is quadratic, and only speeds the solver, so a sample will do.
+_SAMPLED_ROWS = 400
 
 
 class DnfOracle:
@@ -53,12 +53,12 @@ class DnfOracle:
         after the term before it does. Any DNF can be reordered to fit, so no concept is lost.
         """
         cnf, rows = self.cnf, np.unique(self._problem.positives, axis=0)
-        rivals = _rivals(self._problem, rows)
-        for term, row in zip(self.terms, rivals):
+        apart = _incompatible(self._problem, rows)
+        for term, row in zip(self.terms, apart):
             cnf.clauses += [[sat_literal] for sat_literal in term.covering(rows[row])]
-        free = range(len(rivals) + 1, len(self.terms))
+        free = range(len(apart) + 1, len(self.terms))
         opened: dict[int, list[int]] = {index: [] for index in free}
-        for row in sorted(set(range(len(rows))) - set(rivals[: len(self.terms)])):
+        for row in sorted(set(range(len(rows))) - set(apart[: len(self.terms)])):
             check_time()
             given = [cnf.new() for _ in self.terms]
             cnf.add(*given)
@@ -178,28 +178,28 @@ class DnfOracle:
         return Dnf(self._problem.language, (term.decode(true) for term in self.terms))
 
 
-def _rivals(problem: Problem, rows: Ints) -> list[int]:
+def _incompatible(problem: Problem, rows: Ints) -> list[int]:
     """Many positive rows of which no two fit one term: any that covers both covers a negative."""
     empty, negatives = problem.language.empty, problem.negatives
-    candidates = range(0, len(rows), len(rows) // _RIVAL_CANDIDATES + 1)
-    rivals: list[int] = []
+    candidates = range(0, len(rows), len(rows) // _SAMPLED_ROWS + 1)
+    apart: list[int] = []
     for row in candidates:
         check_time()
         alone = empty.joined(rows[row])
-        if all(alone.joined(rows[rival]).coverage(negatives).any() for rival in rivals):
-            rivals.append(row)
-    return rivals
+        if all(alone.joined(rows[other]).coverage(negatives).any() for other in apart):
+            apart.append(row)
+    return apart
 
 
 def fewest_terms(problem: Problem, solver: str | None = None) -> DnfOracle | None:
     """The oracle for the least k that fits, every smaller k being refuted. None if no k does."""
-    if not admits_some_dnf(problem, solver):
+    if not _admits_some_dnf(problem, solver):
         return None
     oracles = (DnfOracle(problem, k, solver) for k in count(1))
     return next(oracle for oracle in oracles if not oracle.is_empty())
 
 
-def admits_some_dnf(problem: Problem, name: str | None) -> bool:
+def _admits_some_dnf(problem: Problem, name: str | None) -> bool:
     """Whether each positive row has a term of its own that covers no negative."""
     cnf = Cnf()
     term = Term(cnf, problem.language)

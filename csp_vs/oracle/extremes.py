@@ -13,12 +13,13 @@ def maximal_models(cnf: Cnf, wanted: Sequence[int], name: str) -> Iterator[set[i
     """
     with Solver(cnf.clauses, name) as solver:
         while solver.solve():
-            while True:
+            can_grow = True
+            while can_grow:
                 true = solver.true_variables()
-                holds = [(abs(sat_literal) in true) == (sat_literal > 0) for sat_literal in wanted]
-                solver.add([sat_literal for sat_literal, held in zip(wanted, holds) if not held])
-                if not solver.solve(
-                    [sat_literal for sat_literal, held in zip(wanted, holds) if held]
-                ):
-                    break
+                held, lacking = list[int](), list[int]()
+                for sat_literal in wanted:
+                    holds = (abs(sat_literal) in true) == (sat_literal > 0)
+                    (held if holds else lacking).append(sat_literal)
+                solver.add(lacking)
+                can_grow = solver.solve(held)
             yield true

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 
 from csp_vs.model.cnf import Cnf
 from csp_vs.model.dnf import Dnf
+from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.oracle.encoding import Term
 from csp_vs.oracle.solver import Solver
 from csp_vs.runtime.bits import Ints
+
+#: For each attribute, a SAT literal for each of the points that the instance may have.
+_ByPoint = list[dict[int, int]]
 
 
 class Witnesses:
@@ -32,43 +36,52 @@ class Witnesses:
     ) -> Dnf | None:
         """The same for an instance with any of these points, on which `unlike` disagrees."""
         query = Cnf(self._variables)
+        # The query's clauses bind only while this is assumed, so the solver can be used again.
         active = query.new()
         choices = [{p: active if len(own) == 1 else query.new() for p in own} for own in options]
         for chosen in choices:
             query.add(-active, *chosen.values())
 
-        def require(terms: Sequence[list[dict[int, int]]], covering: bool) -> None:
-            """Each term has a SAT literal per option, which says that the term accepts it.
-
-            What is asked of an attribute is asked of all its chosen points, so any one will do.
-            """
-            verdicts = []
-            for term in terms:
-                outcome = [query.new() for _ in choices]
-                for accepts, chosen, holds in zip(term, choices, outcome):
-                    for point, is_chosen in chosen.items():
-                        query.add(
-                            -holds, -is_chosen, accepts[point] if covering else -accepts[point]
-                        )
-                verdicts.append(query.all_of(outcome) if covering else query.any_of(outcome))
-            for clause in [verdicts] if covering else [[verdict] for verdict in verdicts]:
-                query.add(-active, *clause)
-
-        require(
-            [[{p: own[p] for p in c} for own, c in zip(t.accepts, choices)] for t in self._terms],
-            covers,
-        )
+        own = [
+            [{p: accepts[p] for p in chosen} for accepts, chosen in zip(term.accepts, choices)]
+            for term in self._terms
+        ]
+        _require(query, active, choices, own, covers)
         if unlike is not None:
-            fixed = [
-                [
-                    {p: active if t.constraint(at) >> p & 1 else -active for p in c}
-                    for at, c in enumerate(choices)
-                ]
-                for t in unlike.terms
-            ]
-            require(fixed, not covers)
+            fixed = [_constant_term(term, choices, true=active) for term in unlike.terms]
+            _require(query, active, choices, fixed, not covers)
         self.solver.add_all(query.clauses)
         self._variables = query.variables
         found = self.hypothesis() if self.solver.solve([active]) else None
         self.solver.add([-active])
         return found
+
+
+def _constant_term(term: Hypothesis, choices: _ByPoint, true: int) -> _ByPoint:
+    """Whether a known term accepts each point, as the SAT literal `true` or its negation."""
+    return [
+        {point: true if term.constraint(at) >> point & 1 else -true for point in chosen}
+        for at, chosen in enumerate(choices)
+    ]
+
+
+def _require(
+    query: Cnf, active: int, choices: _ByPoint, terms: Sequence[_ByPoint], covers: bool
+) -> None:
+    """While `active`, some term covers the chosen instance or, if not `covers`, each rejects it.
+
+    A term's SAT literals say that it accepts a point. What is asked of an attribute is asked of
+    all its chosen points, so any one will do.
+    """
+    verdicts, sign = [], 1 if covers else -1
+    for term in terms:
+        outcome = [query.new() for _ in choices]
+        for accepts, chosen, holds in zip(term, choices, outcome):
+            for point, is_chosen in chosen.items():
+                query.add(-holds, -is_chosen, sign * accepts[point])
+        verdicts.append(query.all_of(outcome) if covers else query.any_of(outcome))
+    if covers:
+        query.add(-active, *verdicts)
+    else:
+        for verdict in verdicts:
+            query.add(-active, verdict)

@@ -11,27 +11,33 @@ from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time
 
 
-def _with_excuses(problem: Problem) -> tuple[Cnf, Term, list[int], Ints]:
-    """Each distinct row holds unless its excuse is true. Also gives each row's excuse."""
+def _relaxed(problem: Problem) -> tuple[Cnf, Term, list[int], Ints]:
+    """Each distinct row holds unless its relaxation variable is true.
+
+    Also gives those variables, and for each row the place of its own among them.
+    """
     cnf = Cnf()
     term = Term(cnf, problem.language)
     labelled = np.column_stack([problem.labels, problem.points])
     rows, which = np.unique(labelled, axis=0, return_inverse=True)
-    excuses = [cnf.new() for _ in rows]
-    for excuse, row in zip(excuses, rows):
+    relaxations = [cnf.new() for _ in rows]
+    for relaxation, row in zip(relaxations, rows):
         check_time()
         covering = term.covering(row[1:])
         if row[0]:
-            cnf.clauses += [[excuse, sat_literal] for sat_literal in covering]
+            cnf.clauses += [[relaxation, sat_literal] for sat_literal in covering]
         else:
-            cnf.add(excuse, *(-sat_literal for sat_literal in covering))
-    return cnf, term, excuses, which.reshape(-1)
+            cnf.add(relaxation, *(-sat_literal for sat_literal in covering))
+    return cnf, term, relaxations, which.reshape(-1)
 
 
 def fewest_rows_to_drop(problem: Problem) -> list[int]:
     """Indices of a smallest set of rows without which some conjunction is consistent."""
-    cnf, term, excuses, which = _with_excuses(problem)
-    soft = [(-excuse, copies) for excuse, copies in zip(excuses, np.bincount(which).tolist())]
+    cnf, term, relaxations, which = _relaxed(problem)
+    soft = [
+        (-relaxation, copies)
+        for relaxation, copies in zip(relaxations, np.bincount(which).tolist())
+    ]
     best = term.decode(set(optimum(cnf.clauses, soft)))
     wrong: list[int] = np.flatnonzero(best.coverage(problem.points) != problem.labels).tolist()
     return wrong
@@ -41,9 +47,9 @@ def within_errors(problem: Problem, errors: int, solver: str | None = None) -> W
     """The conjunctions that get at most this many rows wrong."""
     from pysat.card import ITotalizer
 
-    cnf, term, excuses, which = _with_excuses(problem)
+    cnf, term, relaxations, which = _relaxed(problem)
     if errors < len(problem):
-        counted = [excuses[row] for row in which.tolist()]
+        counted = [relaxations[row] for row in which.tolist()]
         with ITotalizer(counted, ubound=errors, top_id=cnf.variables) as totalizer:
             cnf.clauses += totalizer.cnf.clauses
             cnf.variables = max(cnf.variables, totalizer.top_id)

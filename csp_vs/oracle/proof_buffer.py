@@ -30,10 +30,8 @@ def buffered(capsule: object) -> Iterator[None]:
     if os.name != "posix":
         yield
         return
-    stream, buffer = (
-        ctypes.c_void_p(_address_in(capsule, None)),
-        ctypes.create_string_buffer(_BYTES),
-    )
+    stream = ctypes.c_void_p(_address_in(capsule, None))
+    buffer = ctypes.create_string_buffer(_BYTES)
     _libc().setvbuf(stream, buffer, _FULLY_BUFFERED, ctypes.c_size_t(_BYTES))
     try:
         yield

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from csp_vs.checker.certificate import StoredPart, check_part
 from csp_vs.checker.goals import Goal
-from csp_vs.checker.tolerant_formula import MissingFromBoundary
 from csp_vs.checker.tolerant_inspection import AnyInspection, TolerantInspection
 from csp_vs.prover import tolerant_witnesses, witnesses
-from csp_vs.prover.workers import members_in, workers_for
+from csp_vs.prover.workers import are_tolerant, members_in, workers_for
 from csp_vs.render.verdict import Fault
 from csp_vs.runtime import executor
 from csp_vs.runtime.budget import budget, cores, seconds_left
@@ -53,7 +52,7 @@ def _workers(goals: list[Goal], proof_bytes: int | None) -> AbstractContextManag
     """Threads start at once, but run side by side only in kernels, and cannot be killed."""
     if cores() == 1:
         return nullcontext(Workers())
-    if proof_bytes is None or any(isinstance(g.encoding, MissingFromBoundary) for g in goals):
+    if proof_bytes is None or are_tolerant(goals):
         # These formulas are built in Python.
         return workers_for(goals, holds_gil=True)
     return executor.processes() if proof_bytes > _WORTH_PROCESSES else executor.threads(cores())

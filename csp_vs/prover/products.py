@@ -59,9 +59,11 @@ class Product:
         self.size = prod(len(factor.members) for factor in factors)
 
     def holds(self, sets: Words) -> Bools:
-        held = np.full(len(sets), self.size > 0)
+        if not self.size:
+            return np.zeros(len(sets), np.bool_)
+        held = np.ones(len(sets), np.bool_)
         scope = np.zeros(sets.shape[1], np.int64)
-        for factor in self.factors if self.size else ():
+        for factor in self.factors:
             held &= factor.holds(sets)
             scope |= factor.scope
         return np.asarray(held & ~(sets & ~scope).any(axis=1))

@@ -46,8 +46,7 @@ class TolerantSplitter(Splitter):
         # A cube that lacks a literal lacks all tighter ones too.
         loosest = [x for x in sorted(needed) if self._coverage.parent[x] not in needed]
         # The half that has a rare literal is small, and every later half is rid of it.
-        accepted = self._coverage.positives.lacking
-        return sorted(loosest, key=lambda x: -(narrowed.positives & accepted[x]).bit_count())
+        return _widest_first(loosest, narrowed.positives, self._coverage.positives.lacking)
 
     def _is_cheap(self, narrowed: Narrowed) -> bool:
         coverage = self._coverage
@@ -62,7 +61,7 @@ class TolerantSplitter(Splitter):
         """What is left of the free literals, after many that together leave too many negatives."""
         accepted, covered = self._coverage.negatives.lacking, narrowed.negatives
         left = []
-        for x in sorted(narrowed.free, key=lambda x: -(covered & accepted[x]).bit_count()):
+        for x in _widest_first(narrowed.free, covered, accepted):
             if (covered & accepted[x]).bit_count() > self._coverage.max_negatives:
                 covered &= accepted[x]
             else:
@@ -73,11 +72,14 @@ class TolerantSplitter(Splitter):
         """The free literals that one claimed member of S lacks, for one that lacks few."""
         having, members = self._encoding.claimed.lacking, self._encoding.relevant(narrowed)
         accepted, left = self._coverage.positives.lacking, []
-        for x in sorted(
-            narrowed.free, key=lambda x: -(narrowed.positives & accepted[x]).bit_count()
-        ):
+        for x in _widest_first(narrowed.free, narrowed.positives, accepted):
             if members & having[x]:
                 members &= having[x]
             else:
                 left.append(x)
         return left
+
+
+def _widest_first(literals: list[int], rows: int, accepted: list[int]) -> list[int]:
+    """The literals, by how many of the rows each accepts. Sets of rows are bits of an integer."""
+    return sorted(literals, key=lambda x: -(rows & accepted[x]).bit_count())

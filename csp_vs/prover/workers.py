@@ -23,6 +23,11 @@ def members_in(goals: Iterable[Goal]) -> int:
     return sum(goal.whole.size for goal in goals)
 
 
+def are_tolerant(goals: Iterable[Goal]) -> bool:
+    """If so, their formulas are made in plain Python, which holds the GIL."""
+    return any(isinstance(goal.encoding, MissingFromBoundary) for goal in goals)
+
+
 def workers_for(
     goals: list[Goal], scheduler: str | None = None, holds_gil: bool = False
 ) -> AbstractContextManager[Workers]:
@@ -31,8 +36,7 @@ def workers_for(
     if cores() == 1:
         return nullcontext(Workers())
     members = members_in(goals)
-    if any(isinstance(goal.encoding, MissingFromBoundary) for goal in goals):
-        # Those formulas are made in plain Python.
+    if are_tolerant(goals):
         members, holds_gil = members * _TOLERANT_MEMBER, True
     if holds_gil:
         return executor.processes() if members >= _WORTH_PROCESSES else nullcontext(Workers())

@@ -43,8 +43,10 @@ class DecisionDiagram:
         return self._diagram.count() + self._has_empty
 
     def S(self) -> Iterable[Hypothesis]:
-        if self._has_empty or self.collapsed():
-            return [Hypothesis(self._graph.language, None)] * self._has_empty
+        if self._has_empty:
+            return [Hypothesis(self._graph.language, None)]
+        if self.collapsed():
+            return []
         possible = (v for v in range(len(self._graph)) if self._diagram.admits(1 << v, some=True))
         return [self._graph.hypothesis(possible)]
 

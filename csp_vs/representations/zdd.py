@@ -88,7 +88,9 @@ class ZeroSuppressed:
 
     def _without_conflicts(self, family: Family) -> Family:
         """The sets that accept something, as all do that cover a positive."""
-        for points in () if self._has_positive else conflicts(self._literals.graph):
+        if self._has_positive:
+            return family
+        for points in conflicts(self._literals.graph):
             accepting = self._manager.empty()
             for rejecting in points:
                 accepting |= self._avoiding(family, rejecting)

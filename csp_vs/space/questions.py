@@ -95,9 +95,9 @@ def best_split(S: Hypothesis, counter: Counter) -> Split | None:
 
 
 def changed(instance: Ints, at: int, point: int) -> Ints:
-    changed = instance.copy()
-    changed[at] = point
-    return changed
+    copy = instance.copy()
+    copy[at] = point
+    return copy
 
 
 def _chains(counter: Counter) -> Iterator[tuple[int, list[int]]]:

@@ -37,8 +37,7 @@ def sample(graph: Hypergraph, count: int, random: Random) -> list[Hypothesis]:
         for vertices, draws_of_part in parts:
             for row in chosen:
                 row[vertices] = next(draws_of_part)
-        # Of each chain only the tightest literal is needed, as it implies the others.
-        chosen[:, :-1] &= ~(chosen[:, 1:] & (graph.parent[1:] >= 0))
+        graph.drop_implied(chosen)
         members += [graph.hypothesis(np.flatnonzero(row).tolist()) for row in chosen]
     return members
 
