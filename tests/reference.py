@@ -54,7 +54,8 @@ class Column:
         def line(node):
             return [node, *line(self.parents[node])] if node in self.parents else [node]
 
-        for node in sorted({*self.parents, *self.parents.values()}, key=lambda n: len(line(n))):
+        nodes = {*self.parents, *self.parents.values()}
+        for node in sorted(nodes, key=lambda n: (len(line(n)), n)):
             yield frozenset(leaf for leaf in self.values if node in line(leaf)), node
 
     def _interval_constraints(self):
