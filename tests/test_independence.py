@@ -9,8 +9,8 @@ from conftest import ROOT
 from reference import random_case
 
 import csp_vs
+from csp_vs.api.own_claim import learned_claim
 from csp_vs.api.shortfall import Shortfall
-from csp_vs.api.verify import learned_claim
 from csp_vs.checker import meaning, shapes
 from csp_vs.checker.ranges import Ranges
 from csp_vs.learner.general import GeneralBoundary

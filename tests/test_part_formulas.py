@@ -8,7 +8,7 @@ import pytest
 from reference import KINDS, random_case
 
 import csp_vs
-from csp_vs.api.verify import learned_claim
+from csp_vs.api.own_claim import learned_claim
 from csp_vs.checker import fast_formula, plain_formula
 from csp_vs.checker.inspection import Inspection
 from csp_vs.checker.matrix import RejectionMatrix

@@ -8,7 +8,7 @@ from forging import edit, edit_gzip, forge
 from reference import KINDS, at_least, tolerant_case
 
 import csp_vs
-from csp_vs.api.verify import learned_claim
+from csp_vs.api.own_claim import learned_claim
 from csp_vs.checker.partition import Cube, Part
 from csp_vs.checker.tolerant_inspection import TolerantInspection
 from csp_vs.errors import InputError, Unsupported

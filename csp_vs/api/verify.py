@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from csp_vs.api.examination import Examination, Source
 from csp_vs.api.hitting_sets import HittingSets
-from csp_vs.api.own_claim import learned_claim as learned_claim
+from csp_vs.api.own_claim import learned_claim
 from csp_vs.api.trace import claimed_steps, learned_steps
 from csp_vs.api.verify_dnf import verify_dnf
 from csp_vs.errors import InputError, Undecided

@@ -151,9 +151,8 @@ def _sizes(validator: Validator, learner: SpaceLearner, problem: Problem) -> Rec
 def _of_all_rows(learner: SpaceLearner, problem: Problem, figure: str) -> Record:
     space = space_of(learner.restated(problem))
     if figure != "consistent":
-        return {
-            figure: digits((sizes_of(space) | {"hypotheses": space.hypothesis_count})[figure]())
-        }
+        counters = sizes_of(space) | {"hypotheses": space.hypothesis_count}
+        return {figure: digits(counters[figure]())}
     found: Record = {figure: space.status != "collapsed"}
     if isinstance(space, Disjunctions) and learner.terms == "min" and found[figure]:
         found["terms"] = space.terms

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from csp_vs.model.claim import RESULT_FORMAT, Claim
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.render.members import JSON, members_text
+from csp_vs.render.members import JSON, json_items, members_text
 
 
 def claim_json(claim: Claim, problem: Problem) -> Iterator[str]:
@@ -32,8 +32,6 @@ def claim_json(claim: Claim, problem: Problem) -> Iterator[str]:
 
 
 def _array(members: Packed) -> Iterator[str]:
-    """Each member comes with a comma before it, which the first must lose."""
-    texts = filter(None, members_text([members], JSON))
-    yield "[" + next(texts, "").removeprefix(",")
-    yield from texts
+    yield "["
+    yield from json_items(members_text([members], JSON))
     yield "]"

@@ -66,18 +66,23 @@ def learned_text(
     style = _style(problem)
     if style is None:
         yield f"attributes: {', '.join(map(quote, language.names))}\n"
-    if language.unnameable and not problem.labels.any():
-        yield "with no positive row and no schema, G covers only the values seen\n"
+    if note := note_on_G(problem):
+        yield f"{note}\n"
     yield "S:\n"
     if isinstance(learned.S, list):
         yield lines(learned.S)
     else:
         yield from _listed(Listing(learned.S, limit), style)
     cap = learned.max_literals
-    yield (
-        "G:\n" if cap is None else f"G (only members with at most {counted(cap, 'constraint')}):\n"
-    )
+    only = "" if cap is None else f" (only members with at most {counted(cap, 'constraint')})"
+    yield f"G{only}:\n"
     yield from _listed(Listing(learned.G, limit, learned.first_of_G(limit)), style)
+
+
+def note_on_G(problem: Problem) -> str | None:
+    if problem.language.unnameable and not problem.labels.any():
+        return "with no positive row and no schema, G covers only the values seen"
+    return None
 
 
 def _style(problem: Problem) -> Style | None:
@@ -131,9 +136,10 @@ def hitting_sets_text(G: Boundary, language: Language) -> Iterator[str]:
         raise listing.stop
 
 
-def _cut(members: Sequence[Hypothesis | Dnf], size: int, named: bool = False) -> str:
-    more = f"  … and {size - len(members):,} more\n" if size > len(members) else ""
-    return (lines(members, named) or "  none\n") + more
+def _dnf_lines(members: Sequence[Dnf], limit: int) -> str:
+    shown = members[: limit or None]
+    more = f"  … and {len(members) - len(shown):,} more\n" if len(members) > len(shown) else ""
+    return (lines(shown, named=True) or "  none\n") + more
 
 
 def dnf_text(learned: LearnedDnf, limit: int) -> Iterator[str]:
@@ -146,13 +152,12 @@ def dnf_text(learned: LearnedDnf, limit: int) -> Iterator[str]:
         yield f"no DNF of at most {counted(terms, 'term')} fits the rows: try --terms min\n"
     else:
         if problem.terms == "min":
-            yield f"fewest terms: {terms}" + (
-                f" ({terms - 1} proved too few)\n" if terms > 1 else "\n"
-            )
+            proof = f" ({terms - 1} proved too few)" if terms > 1 else ""
+            yield f"fewest terms: {terms}{proof}\n"
         yield "a consistent hypothesis, one term a line:\n"
         yield lines(learned.hypothesis.terms or [problem.language.empty], named=True)
         if learned.S is None or learned.G is None:
             yield f"S and G were not listed ({learned.not_listed})\n"
             return
         for name, members in (("S", learned.S), ("G", learned.G)):
-            yield f"{name}:\n{_cut(members[: limit or None], len(members), named=True)}"
+            yield f"{name}:\n{_dnf_lines(members, limit)}"

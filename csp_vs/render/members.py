@@ -68,6 +68,13 @@ def members_text(blocks: Iterable[Packed], style: Style) -> Iterator[str]:
     return (text for _, text in counted_text(blocks, style))
 
 
+def json_items(runs: Iterable[str]) -> Iterator[str]:
+    """The inside of an array. Each member comes with a comma before it, which the first loses."""
+    texts = filter(None, runs)
+    yield next(texts, "").removeprefix(",")
+    yield from texts
+
+
 def counted_text(blocks: Iterable[Packed], style: Style) -> Iterator[tuple[int, str]]:
     """Runs of whole members: how many, and their text."""
     spelt: dict[Atom, bytes] = {}

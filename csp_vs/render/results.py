@@ -1,7 +1,7 @@
 """S and G as JSON, written as they are found. `docs/commands.md` lists the keys."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -9,9 +9,9 @@ from typing import Any
 from csp_vs.model.claim import RESULT_FORMAT
 from csp_vs.model.packed import Packed
 from csp_vs.model.problem import Problem
-from csp_vs.render.learned import Learned, LearnedDnf, has_sets
+from csp_vs.render.learned import Learned, LearnedDnf, has_sets, note_on_G
 from csp_vs.render.listing import Listing
-from csp_vs.render.members import JSON, json_sets, members_text
+from csp_vs.render.members import JSON, json_items, json_sets, members_text
 from csp_vs.text.messages import digits
 
 #: This much text is held in memory at a time.
@@ -32,13 +32,6 @@ def _heading(problem: Problem, status: str) -> dict[str, Any]:
     }
 
 
-def _items(runs: Iterable[str]) -> Iterator[str]:
-    """Each member comes with a comma before it, which the first must lose."""
-    texts = filter(None, runs)
-    yield next(texts, "").removeprefix(",")
-    yield from texts
-
-
 def _members_then_sets(listing: Listing, problem: Problem) -> Iterator[str]:
     """One search serves both lists. The second waits in a file, so that memory stays flat."""
     style = json_sets(problem.language)
@@ -49,10 +42,10 @@ def _members_then_sets(listing: Listing, problem: Problem) -> Iterator[str]:
                 sets.write(text)
 
         listing.on_block = keep
-        yield from _items(listing.text_with_progress(JSON))
+        yield from json_items(listing.text_with_progress(JSON))
         yield '],\n "hitting_sets": ['
         sets.seek(0)
-        yield from _items(iter(partial(sets.read, _PIECE), ""))
+        yield from json_items(iter(partial(sets.read, _PIECE), ""))
 
 
 def learned_json(
@@ -66,8 +59,8 @@ def learned_json(
     head = _heading(problem, learned.status) | {"collapsed_at": learned.collapsed_at}
     if learned.dropped is not None:
         head["dropped"] = learned.dropped
-    if problem.language.unnameable and not problem.labels.any():
-        head["note"] = "with no positive row and no schema, G covers only the values seen"
+    if note := note_on_G(problem):
+        head["note"] = note
     if learned.max_literals is not None:
         head["max_literals"] = learned.max_literals
     if problem.is_tolerant:
@@ -78,14 +71,14 @@ def learned_json(
         is_whole, stop = True, None
     else:
         specific = Listing(learned.S, limit)
-        yield from _items(specific.text_with_progress(JSON))
+        yield from json_items(specific.text_with_progress(JSON))
         is_whole, stop = specific.complete, specific.stop
     yield f'],\n {_pairs({"S_complete": is_whole})},\n "G": ['
     listing = Listing(learned.G, limit, learned.first_of_G(limit))
     if with_sets and has_sets(problem):
         yield from _members_then_sets(listing, problem)
     else:
-        yield from _items(listing.text_with_progress(JSON))
+        yield from json_items(listing.text_with_progress(JSON))
     tail: dict[str, Any] = {"G_complete": listing.complete and not listing.omits_members()}
     if learned.max_literals is not None:
         tail["slice_complete"] = listing.complete

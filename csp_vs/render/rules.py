@@ -7,10 +7,8 @@ from typing import NamedTuple
 from csp_vs.model.rule_search import RuleSearch
 from csp_vs.model.rules import Rule, RuleList
 from csp_vs.runtime.bits import Ints
-from csp_vs.text.messages import counted, quote
+from csp_vs.text.messages import counted, listing, quote
 
-#: More row numbers or names than this are counted and not listed.
-_MOST_LISTED = 10
 #: Counts line up after rules of up to this many characters. A longer one stands out alone.
 _ALIGNED_WIDTH = 60
 
@@ -30,10 +28,10 @@ def model_text(model: RuleList, search: RuleSearch, target: str) -> Iterator[str
     right = int(model.decided[range(len(labels)), labels].sum())
     yield f"right on {right:,} of {counted(int(model.decided.sum()), 'training row')}\n"
     if search.uncovered:
-        rows = _listed([str(row) for row in search.uncovered])
+        rows = listing([str(row) for row in search.uncovered], show=str)
         yield f"{counted(len(search.uncovered), 'row')} left uncovered: {rows}\n"
     if search.ids:
-        yield f"columns left out as ids: {_listed(list(map(quote, search.ids)))}\n"
+        yield f"columns left out as ids: {listing(search.ids, show=quote)}\n"
     if model.rules:
         yield f"kinds: {_kinds(model)}\n"
         yield f"thresholds: {_thresholds(model, search)}\n"
@@ -86,10 +84,11 @@ def default_coverage(model: RuleList) -> tuple[int, int]:
 def _kinds(model: RuleList) -> str:
     names: dict[str, list[str]] = {}
     for at in sorted({at for rule in model.rules for at in rule.hypothesis.constraints}):
-        names.setdefault(model.language[at].kind, []).append(quote(model.language[at].name))
+        names.setdefault(model.language[at].kind, []).append(model.language[at].name)
     if len(names) == 1:
         return next(iter(names))
-    return "; ".join(f"{kind} for {_listed(own)}" for kind, own in names.items()) or "none"
+    parts = (f"{kind} for {listing(own, show=quote)}" for kind, own in names.items())
+    return "; ".join(parts) or "none"
 
 
 def _thresholds(model: RuleList, search: RuleSearch) -> str:
@@ -105,11 +104,6 @@ def _thresholds(model: RuleList, search: RuleSearch) -> str:
 def _span(counts: Sequence[int], noun: str) -> str:
     highest = counted(max(counts), noun)
     return highest if min(counts) == max(counts) else f"{min(counts):,} to {highest}"
-
-
-def _listed(texts: Sequence[str]) -> str:
-    more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
-    return ", ".join(texts[:_MOST_LISTED]) + more
 
 
 def predictions_text(predictions: Sequence[RulePrediction]) -> str:

@@ -88,11 +88,9 @@ class VersionSpaceClassifier(TableClassifier):
                 raise InputError(f"positive must be one of {listing(list(map(str, classes)))}")
             return self.positive
         word = known_positive(map(cell_text, classes))
-        return (
-            classes[-1]
-            if word is None
-            else next((c for c in classes if fold(cell_text(c)) == word), None)
-        )
+        if word is None:
+            return classes[-1]
+        return next((own for own in classes if fold(cell_text(own)) == word), None)
 
     def classify(self, X: Any) -> Any:
         """The three-valued answer: "positive", "negative" or "unknown" for each row."""

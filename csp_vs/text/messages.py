@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from decimal import Decimal
 
 from csp_vs.text.numbers import parse_number
@@ -29,9 +30,12 @@ def mention(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def listing(values: list[str] | tuple[str, ...], most: int = 10) -> str:
+def listing(
+    values: list[str] | tuple[str, ...], most: int = 10, show: Callable[[str], str] = mention
+) -> str:
+    """The first few values, and the number of the rest."""
     more = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(map(mention, values[:most])) + more
+    return ", ".join(map(show, values[:most])) + more
 
 
 def digits(count: int) -> str:

@@ -67,7 +67,7 @@ class Finding(NamedTuple):
 def _indented(text: str) -> str:
     """The end of the text, where a learner that shows its steps has its answer."""
     lines = text.expandtabs().strip("\n").splitlines()
-    shown = [line[:_SHOWN_CHARACTERS] + "…" * (len(line) > _SHOWN_CHARACTERS) for line in lines]
+    shown = [x if len(x) <= _SHOWN_CHARACTERS else x[:_SHOWN_CHARACTERS] + "…" for x in lines]
     if len(lines) > _SHOWN_LINES:
         shown[:-_SHOWN_LINES] = [f"… {counted(len(lines) - _SHOWN_LINES, 'line')} before these"]
     return "".join(f"  {printable(line)}\n" for line in shown)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from csp_vs.api.learn import learn
-from csp_vs.api.verify import learned_claim, verify
+from csp_vs.api.own_claim import learned_claim
+from csp_vs.api.verify import verify
 from csp_vs.checker.inspection import Inspection
 from csp_vs.errors import CspVsError, Undecided, Unsupported
 from csp_vs.experiments.bench.digest import digest_of, digest_of_packed

@@ -109,9 +109,8 @@ def _runnable(group: Group, timeout: float | None) -> Group:
 
 
 def _plan(group: Group) -> list[tuple[Record, Group, Case, Contestant]]:
-    for program in {
-        words[0] for c in group.contestants for words in c.commands().values() if words
-    }:
+    commands = (words for own in group.contestants for words in own.commands().values())
+    for program in dict.fromkeys(words[0] for words in commands if words):
         if program != "{python}" and not shutil.which(program):
             _log.warning(f"{mention(program)} is not a program on this machine")
     if group.job in VALIDATING_JOBS:
@@ -141,8 +140,9 @@ def _heading(group: Group, case: Case, contestant: Contestant, content: list[str
     if group.job in VALIDATING_JOBS:
         heading |= {"folds": group.folds, "fold_seed": group.seed}
     # A change to the problem, the contestant, its files or the limits makes it another task.
-    parts = [heading, asdict(contestant), content, case.content.options, group.repeats]
-    parts.append(case.file_name)  # Its ending decides how the same bytes are read.
+    # The file's name counts, since its ending decides how the same bytes are read.
+    reading = [case.file_name, case.content.options]
+    parts = [heading, asdict(contestant), content, reading, group.repeats]
     identity = json.dumps(parts, default=str).encode()
     return {
         "format": records.FORMAT,
