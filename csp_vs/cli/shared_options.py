@@ -9,7 +9,7 @@ from csp_vs.cli.parser import Either, at_least
 #: Where a shared option means something else. One that a command always refuses is not shown.
 _OWN_HELP = {
     ("audit", "--timeout"): "time limit for each table (default: 5)",
-    ("bench", "--jobs"): "tasks to run at once (default: 1); the suite's `cores` limits each one",
+    ("bench", "--jobs"): "tasks to run at once (default: 1); a contestant has its own `cores`",
     ("bench", "--timeout"): "time limit for each task (default: the suite's `seconds`)",
     ("compare", "--timeout"): "time limit for each operation or figure (default: 10)",
     ("draw", "--json"): argparse.SUPPRESS,
