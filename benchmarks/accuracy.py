@@ -1,10 +1,9 @@
 """Cross-validates the default model beside RIPPER and CART, and prints the table of the docs.
 
-python benchmarks/accuracy.py DATA [--half tuning|held-out] [--cache FILE.json]
+python benchmarks/accuracy.py DATA [--half tuning|held-out]
 """
 
 import argparse
-import json
 import time
 import warnings
 from pathlib import Path
@@ -135,11 +134,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--half", choices=HALVES)
-    parser.add_argument("--cache", type=Path, help="keeps the peers' results, as RIPPER is slow")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    cache = options.cache
-    peers = json.loads(cache.read_text("utf-8")) if cache and cache.exists() else {}
     print("| Table | Ours % | RIPPER % | CART % | Our conditions | RIPPER's | CART's tests |")
     print("| --- |" + " ---: |" * 6)
     longest = 0
@@ -147,11 +143,8 @@ def main():
         rows = []
         for name in HALVES[half]:
             X, y = load(options.folder, name)
-            if name not in peers:
-                peers[name] = [cross_validate(peer, X, y) for peer in (ripper, cart)]
-                if cache:
-                    cache.write_text(json.dumps(peers), "utf-8")
-            accuracies, sizes, seconds = zip(cross_validate(ours, X, y), *peers[name])
+            results = (cross_validate(learner, X, y) for learner in (ours, ripper, cart))
+            accuracies, sizes, seconds = zip(*results)
             longest = max(longest, seconds[0])
             rows.append([*accuracies, *sizes])
             print(f"| {name} |", *(f"{figure:.1f} |" for figure in rows[-1]), flush=True)

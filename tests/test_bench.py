@@ -172,3 +172,8 @@ def test_the_fastest_of_several_programs_counts(cli, write, tmp_path):
     )
     ran = cli("bench", suite, "--out", tmp_path / "out", "--set", "time=0.25")
     assert "250 ms" in ran.out and "[quick]" in (tmp_path / "out/report.html").read_text()
+
+
+def test_a_misspelt_setting_is_refused(cli, tmp_path):
+    ran = cli("bench", "smoke", "--out", tmp_path / "out", "--set", "corpos=here")
+    assert ran.status == 2 and "'corpos'" in ran.err

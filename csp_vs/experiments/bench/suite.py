@@ -89,6 +89,8 @@ def read_suite(suite: str | Path, settings: Mapping[str, str]) -> list[Group]:
         source = Source.open(suite)
     folder = Path(suite).resolve().parent
     with located(source.name):
+        if unused := [name for name in settings if f"{{{name}}}" not in source.text]:
+            raise InputError(f"the suite has no use for the setting {mention(unused[0])}")
         try:
             table = tomllib.loads(source.text)
             values = {"suite": str(folder), **table.pop("settings", {}), **settings}
