@@ -73,6 +73,7 @@ def test_machine_code_for_older_processors(processor, features):
 
 def test_sparse_problems_with_many_forced_vertices(hypergraph, both_ways, monkeypatch):
     monkeypatch.setattr(search, "_FIRST_SLICE", 10)
+    monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
     random = Random(1)
     for _ in range(40):
         edges = [random.sample(range(1, 15), random.choice([2, 2, 3])) for _ in range(40)]
@@ -124,6 +125,7 @@ def test_cuts_and_cores_never_change_the_result(kind, write, monkeypatch):
     *_, row_by_row = csp_vs.candidate_elimination(problem)
     assert same(csp_vs.learn(problem).G, row_by_row.G)
     monkeypatch.setattr(search, "_FIRST_SLICE", 20)
+    monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
     monkeypatch.setattr(search, "_LONGEST_SLICE", 150)
     for jobs in (1, 3):
         assert np.array_equal(csp_vs.learn(problem).G.to_array(jobs=jobs), expected)

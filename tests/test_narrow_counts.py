@@ -8,6 +8,7 @@ from reference import KINDS, minimal_hitting_sets, random_case
 
 import csp_vs
 from csp_vs.learner import contraction, counting, network, tables, twins
+from csp_vs.learner.kernels import search
 from csp_vs.learner.kernels.search import Search
 
 
@@ -119,7 +120,9 @@ def test_a_contraction_takes_over_from_a_search(monkeypatch):
     edges, plans = shuffled(grid(3, 4)), []
     honest = contraction.Plan.value
     monkeypatch.setattr(contraction.Plan, "value", lambda plan: plans.append(plan) or honest(plan))
-    monkeypatch.setattr(counting, "_STEPS_TO_PLAN", 1)
+    monkeypatch.setattr(counting, "_STEPS_TO_PLAN", 0.01)
+    monkeypatch.setattr(search, "_FIRST_SLICE", 1)
+    monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
     assert counts(edges) == brute_force(edges) and len(plans) == 2
 
 

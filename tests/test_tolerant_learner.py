@@ -13,6 +13,7 @@ from csp_vs.learner.tolerant import TolerantG, TolerantS, partial_counts
 @pytest.mark.parametrize("first_slice", [1, 1000])
 def test_boundaries_and_counts(kinds, first_slice, both_ways, monkeypatch):
     monkeypatch.setattr(search, "_FIRST_SLICE", first_slice)
+    monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
     random, open_cases = Random(first_slice), 0
     for _ in range(80):
         case = tolerant_case(random, kinds)

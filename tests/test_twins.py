@@ -89,6 +89,7 @@ def test_cuts_and_cores_never_change_the_order(monkeypatch, both_ways):
     expected = boundary(edges).to_array(jobs=1)
     assert len(np.unique(expected, axis=0)) == len(expected) == boundary(edges).count() > 500
     monkeypatch.setattr(search, "_FIRST_SLICE", 5)
+    monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
     monkeypatch.setattr(search, "_LONGEST_SLICE", 20)
     monkeypatch.setattr(expansion, "_BLOCK_WORDS", 7)
     assert np.array_equal(boundary(edges).to_array(jobs=3), expected)

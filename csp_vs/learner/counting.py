@@ -49,7 +49,7 @@ def count_part(part: Hypergraph, minimal: bool, stop_above: float = inf) -> int:
         for partial in search:
             total += partial
             advance(1)
-            if total > stop_above:
+            if total > stop_above or search.is_finished:
                 break
             if (count := others.count(search.work)) is not None:
                 return count

@@ -57,13 +57,17 @@ def lone_edges(graph: Hypergraph) -> LoneEdges | None:
     """None if there are too few to matter. No edge may be empty."""
     if len(graph.edges) < _WORTH_SETTING_ASIDE or graph.has_chains:
         return None
-    # Any other edge through a vertex that is an edge by itself is hit anyway.
-    is_single = bits.sizes(graph.edges) == 1
-    forced = np.bitwise_or.reduce(graph.edges[is_single])
-    is_open = is_single | ~(graph.edges & forced).any(axis=1)
-    edges, origin = graph.edges[is_open], graph.origin[is_open]
+    edges, origin = graph.edges, graph.origin
+    # Any other edge through a vertex that is an edge by itself is hit anyway. Those come first.
+    if bits.total_size(edges[0]) == 1:
+        is_single = bits.sizes(edges) == 1
+        forced = np.bitwise_or.reduce(edges[is_single])
+        is_open = is_single | ~(edges & forced).any(axis=1)
+        edges, origin = edges[is_open], origin[is_open]
     seen_before = np.bitwise_or.accumulate(edges)[:-1]
     shared = np.bitwise_or.reduce(edges[1:] & seen_before)
+    if len(graph) - bits.total_size(shared) < _WORTH_SETTING_ASIDE:
+        return None
     is_lone = ~(edges & shared).any(axis=1)
     if is_lone.sum() < _WORTH_SETTING_ASIDE:
         return None

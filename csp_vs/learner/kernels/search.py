@@ -24,6 +24,9 @@ Result = TypeVar("Result", covariant=True)
 
 #: The work of one slice, in words of edges passed over. The longest takes a few milliseconds.
 _FIRST_SLICE, _LONGEST_SLICE = 1 << 10, 1 << 23
+#: Each slice replays a path from the root, so over many edges a compiled one is worth this many
+#: passes over them all, up to so many times the longest.
+_PASSES_IN_A_SLICE, _MOST_STRETCH = 256, 16
 #: Results held back per core, while an earlier part of the search is still running.
 _HELD_PER_CORE = 12
 #: The slots that a search starts with, unless it can need only fewer. Pages that are never
@@ -87,8 +90,13 @@ class Search(Generic[Result]):
         self._slots = max(min(_FIRST_SLOTS, rows * self._depths), 3 * rows)
         #: Each thread keeps its memory from slice to slice, since fresh pages are slow.
         self._own = threading.local()
+        self._least_compiled = min(
+            _PASSES_IN_A_SLICE * self._edges.size, _MOST_STRETCH * _LONGEST_SLICE
+        )
         #: Steps allowed so far: a measure of effort that does not depend on the machine.
         self.work = 0
+        #: True once it is known that no result will follow the latest.
+        self.is_finished = False
 
     def __iter__(self) -> Iterator[Result]:
         # Slices start short, so that a small job or a small limit stays interpreted.
@@ -97,18 +105,20 @@ class Search(Generic[Result]):
             check_time()
             replay = self._edges.size * 3
             function = self._job.kernel.pick(max(work + replay, self._dearest_node))
-            result, rest = self._slice(function, tasks.pop(), work, split=False)
-            self.work += work
-            yield result
+            is_interpreted = function is self._job.kernel.interpreted
+            allowed = work if is_interpreted else max(work, self._least_compiled)
+            result, rest = self._slice(function, tasks.pop(), allowed, split=False)
+            self.work += allowed
             tasks += rest
-            work = min(
-                _LONGEST_SLICE, work * (2 if function is self._job.kernel.interpreted else 16)
-            )
+            self.is_finished = not tasks
+            yield result
+            work = min(_LONGEST_SLICE, allowed * (2 if is_interpreted else 16))
         if tasks:
             yield from self._in_parallel(tasks[0])
 
     def _in_parallel(self, task: Task) -> Iterator[Result]:
         function, workers = self._job.kernel.pick(_LONGEST_SLICE), cores()
+        work = max(_LONGEST_SLICE, self._least_compiled)
         slots: list[_Slot[Result]] = [_Slot(task)]
         with ThreadPoolExecutor(workers) as pool:
             while slots:
@@ -122,8 +132,8 @@ class Search(Generic[Result]):
                 room = min(idle, _HELD_PER_CORE * workers - len(started))
                 waiting = [slot for slot in slots if not slot.running]
                 for slot in waiting[: max(room, slots[0].running is None)]:
-                    slot.running = pool.submit(self._slice, function, slot.task, _LONGEST_SLICE)
-                    self.work += _LONGEST_SLICE
+                    slot.running = pool.submit(self._slice, function, slot.task, work)
+                    self.work += work
                 if slots[0].running and slots[0].finished:
                     yield slots[0].running.result()[0]
                     del slots[0]
