@@ -9,6 +9,8 @@ from csp_vs.formats.files import arff
 from csp_vs.formats.options import Options
 from csp_vs.formats.reader import read_instances
 from csp_vs.formats.source import Source
+from csp_vs.formats.syntax.arff_header import cell_of
+from csp_vs.formats.syntax.arff_tokens import tokens
 
 HEAD = (
     "@relation r\n@attribute fur {long,short}\n@attribute legs numeric\n@attribute pet {yes,no}\n"
@@ -138,3 +140,13 @@ def test_instances_keep_their_own_marks(write):
     key = from_csv.attributes[0]
     expected = [key.point("?"), key.point("x"), key.size]
     assert read_instances(arff_file, from_csv, None).points[:, 0].tolist() == expected
+
+
+def test_simply_quoted_rows_read_as_their_tokens_do():
+    random = Random(0)
+    cells = ["a", "'a'", "?", "'?'", "'a,b'", "'%'", "'{'", "a\\b", "'a\\'b'", "''", "a'b", "'é'"]
+    for _ in range(500):
+        text = ",".join(random.choices(cells, k=3))
+        if row := arff._plain_row(text):
+            assert ["" if x == "?" else x for x in row] == list(map(cell_of, tokens(text)))
+    assert arff._plain_row("'a',?,b") == ["a", "?", "b"]

@@ -21,6 +21,8 @@ ORDER = 10
 OPTIONS = TABLE_OPTIONS | {"encoding"}
 #: A row with none of these is split at its commas, which is several times faster than `tokens`.
 _NOT_PLAIN = re.compile(r"""[\x00- '"{}%]""")
+_SIMPLE_CELL = r"""(?:'[^\x00- '",\\]++'|[^\x00- '",{}%]++)"""
+_SIMPLY_QUOTED = re.compile(rf"{_SIMPLE_CELL}(?:,{_SIMPLE_CELL})*+")
 
 
 def recognises(source: Source, options: Options) -> bool:
@@ -70,7 +72,7 @@ def _rows(
         if text[0] == "%":
             continue
         try:
-            row = [] if _NOT_PLAIN.search(text) else text.split(",")
+            row = _plain_row(text)
             if len(row) != width:
                 row = _row(tokens(text), zeros)
             elif "?" in text:
@@ -82,6 +84,15 @@ def _rows(
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
         yield line, row
+
+
+def _plain_row(text: str) -> list[str]:
+    """The cells of a row of simple words, which needs no tokens. Nothing, for any other row."""
+    if not _NOT_PLAIN.search(text):
+        return text.split(",")
+    if _SIMPLY_QUOTED.fullmatch(text) and "'?'" not in text:
+        return text.replace("'", "").split(",")
+    return []
 
 
 def _row(words: list[str], zeros: list[str]) -> list[str]:

@@ -20,8 +20,9 @@ from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.vertex_sets import padded
 
-#: A block of results stays within the processor's cache.
-_BLOCK_WORDS = 1 << 17
+#: A block of results stays within the processor's last cache. With smaller blocks, a search whose
+#: results come quickly spends more on handing them over than a second core saves.
+_BLOCK_WORDS = 1 << 19
 #: Rows for `write_each` to spoil, and for the words by which a set may overrun its unpadded row.
 _SPARE_ROWS = 6
 

@@ -28,7 +28,7 @@ _FIRST_SLICE, _LONGEST_SLICE = 1 << 10, 1 << 23
 #: passes over them all, up to so many times the longest.
 _PASSES_IN_A_SLICE, _MOST_STRETCH = 256, 16
 #: Results held back per core, while an earlier part of the search is still running.
-_HELD_PER_CORE = 12
+_HELD_PER_CORE = 8
 #: The slots that a search starts with, unless it can need only fewer. Pages that are never
 #: touched cost nothing. A search that runs out of slots is run again with twice as many.
 _FIRST_SLOTS = 1 << 24

@@ -14,6 +14,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from csp_vs.errors import InputError
@@ -91,6 +92,12 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def _index_key(self, signature: object, codegen: Any) -> object:
         return signature, codegen.magic_tuple()
+
+    def load_overload(self, signature: object, context: Any) -> Any:
+        # numba would first import all of its compiler, which takes a third of a second. Code that
+        # is compiled already needs only the allocator.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: object, compiled: object) -> None:
         # A full disk costs the next run a compilation, and this one nothing.
