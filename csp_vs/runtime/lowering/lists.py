@@ -14,7 +14,7 @@ from csp_vs.runtime import edge_lists
 from csp_vs.runtime.edge_lists import Kept
 from csp_vs.runtime.instructions import Pointer, helper, pointer
 from csp_vs.runtime.lowering import avx512, wide
-from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if, word_at
+from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if, with_word, word_at
 from csp_vs.runtime.lowering.words import INLINED
 from csp_vs.runtime.vertex_sets import below, highest, is_empty, lowest, meets, set_rows, size
 
@@ -112,6 +112,22 @@ def _keep_by_edges(lists: Any, source: int, target: int, test: Any) -> Kept:
     return Kept(end - start, common, union)
 
 
+@helper
+def _keep_by_words(lists: Any, source: int, target: int, test: Any) -> Kept:
+    """`_keep_by_edges` for edges of one word, which is a tenth quicker on plain integers."""
+    bounds, slots = lists.bounds, lists.slots
+    missing, meeting = word_at(test[0], 0), word_at(test[-1], 0)
+    start = end = bounds[target]
+    common, union, nothing = -1, 0, below(lists.width, 0)
+    for place in range(bounds[source], bounds[source + 1]):
+        edge = slots[end] = slots[place]
+        dropped = -int((edge & missing != 0) | (len(test) > 1 and edge & meeting == 0))
+        end += 1 + dropped
+        common, union = common & (edge | dropped), union | edge & ~dropped
+    bounds[target + 1] = end
+    return Kept(end - start, with_word(nothing, 0, common), with_word(nothing, 0, union))
+
+
 def _keep(lists: Any, source: int, target: int, test: Any) -> Any:
     """`test` is the vertices that an edge must miss and, if there are two, those it must meet."""
 
@@ -147,7 +163,9 @@ def _compile_keep(lists: Any, source: Any, target: Any, test: Any) -> Any:
             common, union = intersected_if(True, common, edge), united_if(True, union, edge)
         return Kept(end - start, common, union)
 
-    return _by_processor(lists, by_blocks, _keep_by_edges) if in_slots(lists[0]) else by_numbers
+    if not in_slots(lists[0]):
+        return by_numbers
+    return _by_processor(lists, by_blocks, _keep_by_words if len(lists[0]) == 1 else _keep_by_edges)
 
 
 @_compiled(edge_lists.keep_missing)
