@@ -71,24 +71,26 @@ def test_machine_code_for_older_processors(processor, features):
     assert result.returncode == 0, result.stdout
 
 
+def assert_sparse_problems_agree(hypergraph, seed, trials, vertices, size):
+    random = Random(seed)
+    for _ in range(trials):
+        edges = [
+            random.sample(range(1, vertices + 1), random.choice([2, 2, 3])) for _ in range(size)
+        ]
+        found = vertex_sets(csp_vs.learn(csp_vs.read(hypergraph(edges))).G)
+        assert sorted(map(sorted, found)) == sorted(map(sorted, minimal_hitting_sets(edges)))
+
+
 def test_sparse_problems_with_many_forced_vertices(hypergraph, both_ways, monkeypatch):
     monkeypatch.setattr(search, "_FIRST_SLICE", 10)
     monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
-    random = Random(1)
-    for _ in range(40):
-        edges = [random.sample(range(1, 15), random.choice([2, 2, 3])) for _ in range(40)]
-        found = vertex_sets(csp_vs.learn(csp_vs.read(hypergraph(edges))).G)
-        assert sorted(map(sorted, found)) == sorted(map(sorted, minimal_hitting_sets(edges)))
+    assert_sparse_problems_agree(hypergraph, seed=1, trials=40, vertices=14, size=40)
 
 
 def test_any_edge_will_do_to_branch_on(hypergraph, monkeypatch):
     monkeypatch.setattr(kernel, "ALLOWANCE", float("inf"))
     monkeypatch.setattr(mmcs, "_LEADING_EDGES", 2)
-    random = Random(2)
-    for _ in range(20):
-        edges = [random.sample(range(1, 13), random.choice([2, 2, 3])) for _ in range(35)]
-        found = vertex_sets(csp_vs.learn(csp_vs.read(hypergraph(edges))).G)
-        assert sorted(map(sorted, found)) == sorted(map(sorted, minimal_hitting_sets(edges)))
+    assert_sparse_problems_agree(hypergraph, seed=2, trials=20, vertices=12, size=35)
 
 
 def test_searches_on_sets_that_lie_on_the_heap(write, monkeypatch):

@@ -87,7 +87,7 @@ def _fault_in(text: str) -> InputError:
 def words_of(line: str) -> list[str]:
     """A line's names and braces, without its comment. Quoted names keep their quotes."""
     if not any(sign in line for sign in '{}"#'):
-        return line.replace(",", " ").split()  # The same words, twenty times sooner.
+        return line.replace(",", " ").split()  # The same words, without the slower pattern.
     return [word for word in _NAME.findall(line) if not word.startswith("#")]
 
 

@@ -94,7 +94,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: object, context: Any) -> Any:
-        # numba would first import all of its compiler, which takes a third of a second. Code that
+        # numba would first import all of its compiler, which slows every start. Code that
         # is compiled already needs only the allocator.
         rtsys.initialize(context)
         return self._load_overload(signature, context)
