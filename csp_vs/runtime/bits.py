@@ -43,6 +43,13 @@ def words_for(size: int) -> int:
     return max(1, (size + 63) // 64)
 
 
+def aligned_rows(rows: int, words: int) -> Words:
+    """Unwritten rows that start on a cache line. A vector that straddles two is slower to move."""
+    raw = np.empty(rows * words + 7, np.int64)
+    start = -raw.ctypes.data // 8 % 8
+    return raw[start : start + rows * words].reshape(rows, words)
+
+
 def pack(flags: Bools) -> Words:
     """Each row of a Boolean matrix as words: column j is bit j % 64 of word j // 64."""
     rows, size = flags.shape

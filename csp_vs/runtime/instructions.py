@@ -43,3 +43,8 @@ def popcount(word: int) -> int:
 def first_bit(word: int) -> int:
     """The position of the lowest set bit of a word that is not zero."""
     return (word & -word).bit_length() - 1
+
+
+def following(number: int) -> int:
+    """A loop that steps by this is not unrolled. For a few rounds, that would only add branches."""
+    return number + 1

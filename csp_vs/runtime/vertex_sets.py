@@ -14,6 +14,8 @@ Width = tuple[int, ...] | int
 
 #: Longer vectors are slow to compile.
 _MOST_VECTOR_WORDS = 64
+#: Rows are written blindly, up to so many at a time, since a loop's end is hard to predict.
+SPOILT_ROWS = 8
 
 
 def width_of(words: int) -> Width:
@@ -47,6 +49,11 @@ class SetRows:
 
 
 def set_rows(width: Width, array: Words) -> SetRows:
+    """The array is padded to the width."""
+    return SetRows(array)
+
+
+def unpadded_rows(width: Width, array: Words) -> SetRows:
     """An array that is only written, in order, need not be padded if it has a row to spare."""
     return SetRows(array)
 
@@ -84,9 +91,17 @@ def without_lowest(vertices: VertexSet) -> VertexSet:
 
 
 def write_each(rows: SetRows, start: int, shared: VertexSet, others: VertexSet) -> None:
-    """A row for each of the others, with the shared vertices too. It may spoil a few more rows."""
+    """A row for each of the others, with the shared vertices too. It may spoil some more rows."""
     for row, vertex in enumerate(elements(others), start):
         rows[row] = shared | 1 << vertex
+
+
+def write_unions(
+    rows: SetRows, start: int, shared: VertexSet, table: SetRows, numbers: VertexSet
+) -> None:
+    """As `write_each`, where the others are these rows of a table that has 64."""
+    for row, number in enumerate(elements(numbers), start):
+        rows[row] = shared | table[number]
 
 
 def successors(vertices: VertexSet) -> VertexSet:

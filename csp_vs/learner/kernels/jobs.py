@@ -12,19 +12,20 @@ from csp_vs.learner.kernels import tally
 from csp_vs.learner.kernels.mmcs import MINIMAL_HITTING_SETS
 from csp_vs.learner.kernels.search import Call
 from csp_vs.learner.kernels.shape import ShapeArrays
+from csp_vs.learner.kernels.small_part import MOST_IN_A_VISIT, PartArrays
 from csp_vs.learner.kernels.tolerant_general import MINIMAL_FREQUENT_SETS
 from csp_vs.learner.kernels.tolerant_specific import MAXIMAL_FREQUENT_SETS
 from csp_vs.learner.kernels.tolerant_tally import FREQUENT_HITTING_SETS
 from csp_vs.model.tolerance import Thresholds
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
-from csp_vs.runtime.vertex_sets import padded
+from csp_vs.runtime.vertex_sets import SPOILT_ROWS, padded
 
 #: A block of results stays within the processor's last cache. With smaller blocks, a search whose
 #: results come quickly spends more on handing them over than a second core saves.
 _BLOCK_WORDS = 1 << 19
 #: Rows for `write_each` to spoil, and for the words by which a set may overrun its unpadded row.
-_SPARE_ROWS = 6
+_SPARE_ROWS = SPOILT_ROWS + 2
 
 
 class HittingSets:
@@ -35,18 +36,22 @@ class HittingSets:
     def __init__(self, graph: Hypergraph, max_size: int | None = None) -> None:
         self._shape = ShapeArrays.of(graph, max_size)
         self._vertices, self._words = len(graph), graph.edges.shape[1]
-        #: Makes the arguments that a subclass adds, afresh for each call.
-        self._more: Callable[[], tuple[Any, ...]] = tuple
+
+    def _more(self, call: Call) -> tuple[Any, ...]:
+        """The arguments that are this search's own, afresh for each call."""
+        return (PartArrays.of(*call.spare_sets.shape[1:]),)
 
     def run(self, call: Call) -> Words:
         most = min(call.work, _BLOCK_WORDS) // self._words
         # A node finds at most one set for each vertex before the kernel can pause.
-        out = np.empty((most + self._vertices + _SPARE_ROWS, self._words), np.int64)
-        return out[: call((self._shape, out, call.spare_sets, *self._more()), most)]
+        out = np.empty(
+            (most + self._vertices + MOST_IN_A_VISIT + _SPARE_ROWS, self._words), np.int64
+        )
+        return out[: call((self._shape, out, call.spare_sets, *self._more(call)), most)]
 
     def count(self, call: Call) -> int:
         out = np.empty((0, self._words), np.int64)
-        return call((self._shape, out, call.spare_sets, *self._more()), 1 << 62)
+        return call((self._shape, out, call.spare_sets, *self._more(call)), 1 << 62)
 
     def counting(self) -> "Counted":
         return Counted(self)
@@ -80,7 +85,10 @@ class MinimalFrequentSets(HittingSets):
 
     def __init__(self, graph: Hypergraph, thresholds: Thresholds, cap: int | None = None) -> None:
         super().__init__(graph, cap)
-        self._more = partial(_tolerant_arguments, graph, thresholds)
+        self._arguments = partial(_tolerant_arguments, graph, thresholds)
+
+    def _more(self, call: Call) -> tuple[Any, ...]:
+        return self._arguments()
 
 
 class MaximalFrequentSets(MinimalFrequentSets):

@@ -27,7 +27,15 @@ from csp_vs.learner.kernels.shape import (
     shape_of,
 )
 from csp_vs.learner.kernels.size_cap import within_cap
-from csp_vs.learner.kernels.tree import Tree, depth_first
+from csp_vs.learner.kernels.small_part import (
+    Part,
+    PartArrays,
+    is_small,
+    part_of,
+    plant,
+    search_part,
+)
+from csp_vs.learner.kernels.tree import Place, Progress, Tree, depth_first
 from csp_vs.runtime.bits import Words
 from csp_vs.runtime.edge_lists import (
     count_missing,
@@ -62,6 +70,7 @@ class State(NamedTuple):
     #: By depth: the vertices in every unhit edge, and those that must be chosen together.
     in_all_unhit: SetRows
     forced: SetRows
+    part: Part
 
 
 @invariant
@@ -76,14 +85,15 @@ def _assert_invariant(tree: Tree, depth: int) -> None:
 
 
 @helper
-def _begin(tree: Tree, given: tuple[ShapeArrays, Words, Words]) -> State:
-    shape, out, spare_sets = given
+def _begin(tree: Tree, given: tuple[ShapeArrays, Words, Words, PartArrays]) -> State:
+    shape, out, spare_sets, part = given
     width = tree.width
     state = State(
         shape_of(width, shape),
         output_to(width, out),
         set_rows(width, spare_sets[0]),
         set_rows(width, spare_sets[1]),
+        part_of(tree, part),
     )
     tree.candidates[0] = state.shape.everything
     state.in_all_unhit[0] = keep_missing(tree.lists, 0, 1, below(width, 0)).common
@@ -105,10 +115,10 @@ def _visit(tree: Tree, state: State, depth: int, found: int) -> int:
     last = candidates & loosest(tree.width, shape, in_all & shape.everything)
     found = report_each(state.output, found, tree.chosen[depth], last)
     candidates = candidates & ~in_all
-    if is_empty(candidates):
+    if size(candidates) < 2:
         return found
 
-    # Any other set hits the edge that has the fewest candidates.
+    # Any other set needs two more vertices, and hits the edge that has the fewest candidates.
     branches = shortest(tree.lists, unhit, candidates, _worth_a_look(tree, unhit, candidates))
     if length(tree.lists, unhit) > _FORCING_EDGES and size(branches) == 1 and not shape.is_capped:
         forced = _sole_candidates(tree, unhit, candidates) & shape.roots
@@ -194,4 +204,15 @@ def first_to_hit(tree: Tree, shape: Shape, unhit: int) -> VertexSet:
     return useful
 
 
-MINIMAL_HITTING_SETS = depth_first(_begin, _visit, _descend)
+@helper
+def _hand_over(tree: Tree, state: State, place: Place, depth: int, so_far: Progress) -> Progress:
+    branches = tree.branches[depth]
+    candidates = tree.candidates[depth] | branches
+    if is_empty(branches) or not is_small(tree, state.shape, depth, candidates):
+        return so_far
+    tree.branches[depth] = below(tree.width, 0)
+    plant(state.part, tree, state.shape, depth, candidates)
+    return search_part(state.part, state.output, place, depth, so_far)
+
+
+MINIMAL_HITTING_SETS = depth_first(_begin, _visit, _descend, _hand_over)

@@ -21,6 +21,7 @@ from csp_vs.runtime.vertex_sets import (
     set_rows,
     size,
     successors,
+    unpadded_rows,
     without_lowest,
     write_each,
 )
@@ -32,7 +33,7 @@ _SPARSE = 0.3
 class ShapeArrays(NamedTuple):
     """A `Shape` as Python hands it to a kernel."""
 
-    #: The three sets of a `Shape`, and for each vertex its parent and its attribute's range.
+    #: The three sets of a `Shape`, and its four numbers for each vertex.
     sets: Words
     numbers: Ints
     has_chains: bool
@@ -50,7 +51,7 @@ class ShapeArrays(NamedTuple):
         stops = np.searchsorted(attribute, attribute, "right")
         return cls(
             padded(bits.pack(np.array([np.ones(count, np.bool_), is_root, follows]))),
-            np.array([parent, starts, stops], np.int64),
+            np.array([parent, np.cumsum(is_root), starts, stops], np.int64),
             has_chains=not is_root.all(),
             has_forks=not (is_root | follows).all(),
             shares_attributes=bool((stops - starts > 1).any()),
@@ -68,6 +69,8 @@ class Shape(NamedTuple):
     #: The vertices that come right after their parent. With no forks, that is all but the roots.
     follows_parent: VertexSet
     parent: Pointer
+    #: With no forks, a number that the vertices under one root share.
+    chain: Pointer
     attribute_start: Pointer
     attribute_stop: Pointer
     has_chains: bool
@@ -89,6 +92,7 @@ def shape_of(width: Width, given: ShapeArrays) -> Shape:
         pointer(numbers[0]),
         pointer(numbers[1]),
         pointer(numbers[2]),
+        pointer(numbers[3]),
         given.has_chains,
         given.has_forks,
         given.shares_attributes,
@@ -140,7 +144,7 @@ class Output(NamedTuple):
 
 @helper
 def output_to(width: Width, array: Words) -> Output:
-    return Output(set_rows(width, array), len(array) > 0)
+    return Output(unpadded_rows(width, array), len(array) > 0)
 
 
 @helper

@@ -26,7 +26,7 @@ FINISHED, STACK_FULL = -1, -2
 #: A pass may touch this many slots past the end of its list.
 SPARE_SLOTS = 8
 #: What a node costs besides its lists, in edges passed over.
-_NODE_WORK = 32
+NODE_WORK = 32
 #: Replaying a path earns this many times its cost, so that it takes at most a quarter of the time.
 _REPLAY_CREDIT = 3
 
@@ -72,55 +72,99 @@ class Tree(NamedTuple):
     first_list: Pointer
     #: The length of the path that this call replays. It is 0 once that is done.
     replayed: Pointer
+    #: The most edges that all the lists together can hold.
+    room: int
 
 
-def depth_first(
-    begin: Callable[..., Any], visit: Callable[..., int], descend: Callable[..., bool]
-) -> Kernel[tuple[int, int]]:
-    """The kernel of a search, from its three helpers.
+class Progress(NamedTuple):
+    #: The length of the path at which a walk paused, `FINISHED` or `STACK_FULL`.
+    status: int
+    found: int
+    work: int
 
-    - `begin(tree, given)` sets up the root, and returns the search's own state.
+
+@helper
+def _keeps_all(tree: Tree, state: Any, place: Place, depth: int, so_far: Progress) -> Progress:
+    return so_far
+
+
+def walk_of(
+    visit: Callable[..., int],
+    descend: Callable[..., bool],
+    cost: Callable[..., int],
+    hand_over: Callable[..., Progress] = _keeps_all,
+) -> Callable[..., Progress]:
+    """The walk below a node, from a search's helpers.
+
     - `visit(tree, state, depth, found)` counts the node's results, and sets its branches.
     - `descend(tree, state, depth, vertex)` builds a child, whose lists may be up to twice as
       long as its parent's, or returns False if no result lies below it.
+    - `cost(tree, depth)` is the work of a child, or `STACK_FULL` if there is no room for one.
+    - `hand_over(tree, state, place, depth, so_far)` may take a visited node's branches away, and
+      do their work by another walk.
     """
 
-    def search(width: Width, memory: Memory, place: Place, given: Any) -> tuple[int, int]:
-        tree, path = _planted(width, memory), pointer(place.path)
-        state = begin(tree, given)
-        depth, found, work = 0, 0, 0
-        tree.replayed[0] = place.length
+    @helper
+    def walk(tree: Tree, state: Any, place: Place, root: int, so_far: Progress) -> Progress:
+        depth, top, path = root, max(root, place.top), place.path
+        found, work = so_far.found, so_far.work
         while True:
             found = visit(tree, state, depth, found)
             if is_replayed(tree, depth):
-                # An earlier call has had this node's results, and its branches up to the path.
-                found = 0
-                tree.branches[depth] = tree.branches[depth] & ~below(width, path[depth])
+                found = 0  # An earlier call has had this node's results.
+            status, found, work = hand_over(
+                tree, state, place, depth, Progress(FINISHED, found, work)
+            )
+            if status != FINISHED:
+                _note_following(tree, root, depth, place)
+                return Progress(status, found, work)
+            if is_replayed(tree, depth):
+                # It has had the branches up to the path too.
+                tree.branches[depth] = tree.branches[depth] & ~below(tree.width, path[depth])
             while True:
                 branches = tree.branches[depth]
                 if is_empty(branches):
                     depth -= 1
-                    if depth < place.top:
-                        return FINISHED, found
+                    if depth < top:
+                        return Progress(FINISHED, found, work)
                     continue
-                path[depth] = lowest(branches)
+                vertex = path[depth] = lowest(branches)
                 tree.branches[depth] = without_lowest(branches)
                 if work > place.allowance or found > place.most_found:
-                    return _paused(tree, depth, place.following), found
+                    _note_following(tree, root, depth + 1, place)
+                    return Progress(depth + 1, found, work)
 
-                used = total_length(tree.lists, 0, tree.first_list[depth + 1])
-                own = total_length(tree.lists, tree.first_list[depth], tree.first_list[depth + 1])
-                if used + 2 * own + SPARE_SLOTS > len(memory.slots):
-                    return STACK_FULL, 0
+                step = cost(tree, depth)
+                if step == STACK_FULL:
+                    return Progress(STACK_FULL, 0, work)
                 if is_replayed(tree, depth):
                     if depth + 1 == place.length:
                         tree.replayed[0] = 0
-                    work -= _REPLAY_CREDIT * (own + _NODE_WORK)
-                else:
-                    work += own + _NODE_WORK
-                if descend(tree, state, depth, path[depth]):
+                    step *= -_REPLAY_CREDIT
+                work += step
+                if descend(tree, state, depth, vertex):
                     break
             depth += 1
+
+    return walk
+
+
+def depth_first(
+    begin: Callable[..., Any],
+    visit: Callable[..., int],
+    descend: Callable[..., bool],
+    hand_over: Callable[..., Progress] = _keeps_all,
+) -> Kernel[tuple[int, int]]:
+    """The kernel of a search. `begin(tree, given)` sets up the root, and returns the search's own
+    state. For the other helpers, see `walk_of`."""
+    walk = walk_of(visit, descend, _cost_of_lists, hand_over)
+
+    def search(width: Width, memory: Memory, place: Place, given: Any) -> tuple[int, int]:
+        tree = _planted(width, memory)
+        state = begin(tree, given)
+        tree.replayed[0] = place.length
+        status, found, _ = walk(tree, state, _opened(place), 0, Progress(FINISHED, 0, 0))
+        return status, found
 
     # The cache of compiled code files each kernel under its name.
     search.__qualname__ = visit.__module__.rpartition(".")[2]
@@ -135,6 +179,13 @@ def is_replayed(tree: Tree, depth: int) -> bool:
 
 
 @helper
+def _cost_of_lists(tree: Tree, depth: int) -> int:
+    used = total_length(tree.lists, 0, tree.first_list[depth + 1])
+    own = total_length(tree.lists, tree.first_list[depth], tree.first_list[depth + 1])
+    return own + NODE_WORK if used + 2 * own + SPARE_SLOTS <= tree.room else STACK_FULL
+
+
+@helper
 def _planted(width: Width, memory: Memory) -> Tree:
     sets = memory.sets
     tree = Tree(
@@ -145,6 +196,7 @@ def _planted(width: Width, memory: Memory) -> Tree:
         set_rows(width, sets[2]),
         pointer(memory.first_list),
         pointer(memory.replayed),
+        len(memory.slots),
     )
     tree.chosen[0] = below(width, 0)
     tree.first_list[0], tree.first_list[1] = 0, memory.root_lists
@@ -152,8 +204,14 @@ def _planted(width: Width, memory: Memory) -> Tree:
 
 
 @helper
-def _paused(tree: Tree, depth: int, following: Ints) -> int:
-    for above in range(depth + 1):
-        branches = tree.branches[above]
-        following[above] = -1 if is_empty(branches) else lowest(branches)
-    return depth + 1
+def _opened(place: Place) -> Place:
+    """With pointers for its arrays, which cost nothing to pass to a helper."""
+    path, following = pointer(place.path), pointer(place.following)
+    return Place(path, place.length, place.top, place.allowance, place.most_found, following)
+
+
+@helper
+def _note_following(tree: Tree, start: int, stop: int, place: Place) -> None:
+    for depth in range(start, stop):
+        branches = tree.branches[depth]
+        place.following[depth] = -1 if is_empty(branches) else lowest(branches)

@@ -13,7 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload, register_jitable
 
 from csp_vs.runtime.instructions import HELPERS, INVARIANTS
-from csp_vs.runtime.lowering import counters, lists, output, sets, wide, words  # noqa: F401 (each registers its code)
+from csp_vs.runtime.lowering import counters, lists, output, planes, sets, wide, words  # noqa: F401 (each registers its code)
 from csp_vs.runtime.lowering.cache import KernelCache, fingerprint
 from csp_vs.runtime.threads import aside
 

@@ -12,7 +12,6 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 
 from csp_vs.runtime.lowering.sets import Vector
 from csp_vs.runtime.lowering.words import WORD, Code, instruction
@@ -21,11 +20,6 @@ _LANES = 8
 _BLOCK = ir.VectorType(WORD, _LANES)
 #: A list's memory, and the places in it, in edges, where the list starts and stops.
 _LIST = (types.CPointer, types.Integer, types.Integer)
-
-
-def is_available() -> bool:
-    *_, features = cpu_target.target_context.codegen().magic_tuple()
-    return "+avx512f" in features.split(",")
 
 
 def keep(slots: Any, start: int, stop: int, target: int, test: Any) -> Any:

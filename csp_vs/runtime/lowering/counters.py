@@ -5,12 +5,11 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import overload
 
 from csp_vs.runtime import edge_lists
 from csp_vs.runtime.lowering.lists import in_slots
 from csp_vs.runtime.lowering.sets import row_address, with_word
-from csp_vs.runtime.lowering.words import INLINED, WORD, Code, instruction
+from csp_vs.runtime.lowering.words import WORD, Code, compiled, instruction
 from csp_vs.runtime.vertex_sets import below
 
 _FLAGS = ir.VectorType(ir.IntType(1), 64)
@@ -55,7 +54,7 @@ def _emit(code: Code, lists: Any, number: Any, most: Any, index: Any) -> Any:
     return builder.load(answer)
 
 
-@overload(edge_lists.in_at_most, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
+@compiled(edge_lists.in_at_most)
 def _in_at_most(lists: Any, number: Any, most: Any, among: Any) -> Any:
     def code(lists: Any, number: int, most: int, among: Any) -> Any:
         most = min(most, edge_lists.length(lists, number))

@@ -4,18 +4,16 @@ List n fills the slots from bounds[n] to bounds[n + 1]. An edge of one or two wo
 slot. A longer one stays in the table of edges, and its slot holds its number.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from numba import types
-from numba.extending import overload
 
 from csp_vs.runtime import edge_lists
 from csp_vs.runtime.edge_lists import Kept
 from csp_vs.runtime.instructions import Pointer, helper, pointer
 from csp_vs.runtime.lowering import avx512, wide
 from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if, with_word, word_at
-from csp_vs.runtime.lowering.words import INLINED
+from csp_vs.runtime.lowering.words import compiled, has_feature
 from csp_vs.runtime.vertex_sets import below, highest, is_empty, lowest, meets, set_rows, size
 
 
@@ -31,16 +29,11 @@ def in_slots(width: Any) -> bool:
     return isinstance(width, types.BaseTuple) and len(width) <= edge_lists.WORDS_IN_A_SLOT
 
 
-def _compiled(function: Any) -> Callable[[Any], Any]:
-    """The decorated function is given the arguments' types, and picks the code to run."""
-    return overload(function, jit_options=INLINED, strict=False)  # type: ignore[no-any-return]
-
-
 def _by_processor(lists: Any, vector_code: Any, plain_code: Any) -> Any:
-    return vector_code if in_slots(lists[0]) and avx512.is_available() else plain_code
+    return vector_code if in_slots(lists[0]) and has_feature("avx512f") else plain_code
 
 
-@_compiled(edge_lists.edge_lists)
+@compiled(edge_lists.edge_lists)
 def _open(width: Any, edges: Any, slots: Any, bounds: Any) -> Any:
     def copied(width: Any, edges: Any, slots: Any, bounds: Any) -> Lists:
         memory, given = pointer(slots), pointer(edges)
@@ -57,11 +50,11 @@ def _open(width: Any, edges: Any, slots: Any, bounds: Any) -> Any:
     return copied if in_slots(width) else numbered
 
 
-def _row(lists: Any, place: int) -> Any:
+def row_of(lists: Any, place: int) -> Any:
     """Which row of `lists.edges` holds the edge in a slot."""
 
 
-@_compiled(_row)
+@compiled(row_of)
 def _compile_row(lists: Any, place: Any) -> Any:
     if in_slots(lists[0]):
         return lambda lists, place: place
@@ -72,18 +65,18 @@ def _edge(lists: Any, place: int) -> Any:
     """The edge in a slot, to be read only."""
 
 
-@_compiled(_edge)
+@compiled(_edge)
 def _compile_edge(lists: Any, place: Any) -> Any:
     if isinstance(lists[3], VectorRows):
-        return lambda lists, place: lists.edges[_row(lists, place)]
-    return lambda lists, place: wide.borrowed(lists.edges, _row(lists, place))
+        return lambda lists, place: lists.edges[row_of(lists, place)]
+    return lambda lists, place: wide.borrowed(lists.edges, row_of(lists, place))
 
 
 def _copy(lists: Any, place: int, edge: Any, target: int) -> None:
     """Put the edge from one slot in another too."""
 
 
-@_compiled(_copy)
+@compiled(_copy)
 def _compile_copy(lists: Any, place: Any, edge: Any, target: Any) -> Any:
     def whole(lists: Any, place: int, edge: Any, target: int) -> None:
         lists.edges[target] = edge
@@ -132,7 +125,7 @@ def _keep(lists: Any, source: int, target: int, test: Any) -> Any:
     """`test` is the vertices that an edge must miss and, if there are two, those it must meet."""
 
 
-@_compiled(_keep)
+@compiled(_keep)
 def _compile_keep(lists: Any, source: Any, target: Any, test: Any) -> Any:
     def by_blocks(lists: Any, source: int, target: int, test: Any) -> Kept:
         bounds = lists.bounds
@@ -168,12 +161,12 @@ def _compile_keep(lists: Any, source: Any, target: Any, test: Any) -> Any:
     return _by_processor(lists, by_blocks, _keep_by_words if len(lists[0]) == 1 else _keep_by_edges)
 
 
-@_compiled(edge_lists.keep_missing)
+@compiled(edge_lists.keep_missing)
 def _keep_missing(lists: Any, source: Any, target: Any, vertices: Any) -> Any:
     return lambda lists, source, target, vertices: _keep(lists, source, target, (vertices,))
 
 
-@_compiled(edge_lists.keep_meeting)
+@compiled(edge_lists.keep_meeting)
 def _keep_meeting(lists: Any, source: Any, target: Any, vertices: Any, but_not: Any) -> Any:
     def code(lists: Any, source: int, target: int, vertices: Any, but_not: Any) -> Any:
         return _keep(lists, source, target, (but_not, vertices))
@@ -181,7 +174,7 @@ def _keep_meeting(lists: Any, source: Any, target: Any, vertices: Any, but_not: 
     return code
 
 
-@_compiled(edge_lists.count_missing)
+@compiled(edge_lists.count_missing)
 def _count_missing(lists: Any, number: Any, vertices: Any) -> Any:
     def by_blocks(lists: Any, number: int, vertices: Any) -> Any:
         bounds = lists.bounds
@@ -196,7 +189,7 @@ def _count_missing(lists: Any, number: Any, vertices: Any) -> Any:
     return _by_processor(lists, by_blocks, by_edges)
 
 
-@_compiled(edge_lists.shortest)
+@compiled(edge_lists.shortest)
 def _shortest(lists: Any, number: Any, within: Any, first: Any) -> Any:
     def by_blocks(lists: Any, number: int, within: Any, first: int) -> Any:
         start = lists.bounds[number]
@@ -213,16 +206,16 @@ def _shortest(lists: Any, number: Any, within: Any, first: Any) -> Any:
     return _by_processor(lists, by_blocks, by_edges)
 
 
-@_compiled(edge_lists.length)
+@compiled(edge_lists.length)
 def _length(lists: Any, number: Any) -> Any:
     return lambda lists, number: lists.bounds[number + 1] - lists.bounds[number]
 
 
-@_compiled(edge_lists.total_length)
+@compiled(edge_lists.total_length)
 def _total_length(lists: Any, first: Any, stop: Any) -> Any:
     return lambda lists, first, stop: lists.bounds[stop] - lists.bounds[first]
 
 
-@_compiled(edge_lists.edge_at)
+@compiled(edge_lists.edge_at)
 def _edge_at(lists: Any, number: Any, index: Any) -> Any:
     return lambda lists, number, index: _edge(lists, lists.bounds[number] + index)

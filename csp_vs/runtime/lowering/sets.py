@@ -70,11 +70,20 @@ def same_type(first: Any, *_: Any) -> Any:
     return first
 
 
-@instruction(vertex_sets.set_rows, _rows_type, types.Type, types.Array)
-def _set_rows(code: Code, width: Any, array: Any) -> Any:
+@instruction(vertex_sets.unpadded_rows, _rows_type, types.Type, types.Array)
+def _unpadded_rows(code: Code, width: Any, array: Any) -> Any:
     given = code.context.make_array(code.types[1])(code.context, code.builder, array)
     words = code.builder.extract_value(given.shape, 1)
     return cgutils.make_anonymous_struct(code.builder, [given.data, words])
+
+
+@instruction(vertex_sets.set_rows, _rows_type, types.Type, types.Array)
+def _set_rows(code: Code, width: Any, array: Any) -> Any:
+    """A constant length of row saves a multiplication at each access."""
+    rows = _unpadded_rows(code, width, array)
+    if isinstance(code.result, VectorRows):
+        return code.builder.insert_value(rows, WORD(code.result.lanes), 1)
+    return rows
 
 
 def row_address(code: Code, rows: Any, index: Any) -> Any:

@@ -6,7 +6,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, overload, type_callable
 
 from csp_vs.runtime import instructions
 
@@ -92,6 +93,17 @@ def instruction(function: Any, result: Any, *argument_types: Any) -> Callable[[E
     return register
 
 
+def compiled(function: Any) -> Callable[[Any], Any]:
+    """The decorated function is given a call's argument types, and picks the code to run."""
+    return overload(function, jit_options=INLINED, strict=False)  # type: ignore[no-any-return]
+
+
+def has_feature(name: str) -> bool:
+    """Whether the processor that numba compiles for has this feature, by LLVM's name for it."""
+    *_, features = cpu_target.target_context.codegen().magic_tuple()
+    return f"+{name}" in features.split(",")
+
+
 @instruction(instructions.pointer, lambda array: types.CPointer(array.dtype), types.Array)
 def _pointer(code: Code, array: Any) -> Any:
     return code.context.make_array(code.types[0])(code.context, code.builder, array).data
@@ -119,3 +131,10 @@ def last_bit(word: int) -> int:
 @instruction(last_bit, types.int64, types.Integer)
 def emit_last_bit(code: Code, word: Any) -> Any:
     return code.builder.sub(WORD(63), code.builder.ctlz(word, cgutils.true_bit))
+
+
+@instruction(instructions.following, types.int64, types.Integer)
+def _following(code: Code, number: Any) -> Any:
+    """Empty assembly hides the result from LLVM, which then cannot count a loop's rounds."""
+    more = code.builder.add(number, WORD(1))
+    return code.builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [more], side_effect=False)
