@@ -11,7 +11,7 @@ import numpy as np
 
 from csp_vs.errors import InputError, TooLarge
 from csp_vs.learner import breakdown
-from csp_vs.learner.blocks import concatenated, leading, member_bytes, most_held
+from csp_vs.learner.blocks import Store, leading, member_bytes, most_held
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.search import Search
 from csp_vs.model.hypothesis import Hypothesis
@@ -77,7 +77,12 @@ class StreamedBoundary(ABC):
 
     def packed(self, count_early: bool = False) -> Packed:
         """All members. With `count_early` a refusal takes less memory, and success more time."""
-        return self._held(self.graph, self.blocks(), count_early)
+        graph, store = self.graph, Store(self.graph)
+        return store.filled(self._within_limit(graph, self._blocks_for(store), count_early))
+
+    def _blocks_for(self, store: Store) -> Iterator[Packed]:
+        """`blocks`, for a reader that puts each in this store before it takes the next."""
+        return self.blocks()
 
     def collect(self, blocks: Iterable[Packed]) -> Packed:
         """Some of this boundary's blocks as one."""
@@ -96,11 +101,9 @@ class StreamedBoundary(ABC):
         with budget(timeout, jobs):
             return self.packed().words.view(np.uint64)
 
-    def _held(
-        self, graph: Hypergraph, blocks: Iterable[Packed], count_early: bool = True
-    ) -> Packed:
+    def _held(self, graph: Hypergraph, blocks: Iterable[Packed]) -> Packed:
         """Blocks of the whole boundary, or of the factor with this graph, as one array."""
-        return concatenated(graph, self._within_limit(graph, blocks, count_early))
+        return Store(graph).filled(self._within_limit(graph, blocks, count_early=True))
 
     def _within_limit(
         self, graph: Hypergraph, blocks: Iterable[Packed], count_early: bool

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from csp_vs.learner.blocks import most_held
+from csp_vs.learner.blocks import Store, most_held
 from csp_vs.learner.boundary import CappedBoundary, sum_up_to
 from csp_vs.learner.breakdown import Factor, has_one_vertex_per_attribute
 from csp_vs.learner.counting import count_part
@@ -49,30 +49,36 @@ class GeneralBoundary(CappedBoundary):
     def blocks(self) -> Iterator[Packed]:
         return self._blocks(self.graph)
 
-    def _blocks(self, graph: Hypergraph) -> Iterator[Packed]:
-        if not _has_empty_edge(graph):
-            yield from map(graph.packed, filter(len, self._hitting_sets(graph)))
+    def _blocks_for(self, store: Store) -> Iterator[Packed]:
+        return self._blocks(self.graph, store)
 
-    def _hitting_sets(self, graph: Hypergraph) -> Iterable[Words]:
+    def _blocks(self, graph: Hypergraph, store: Store | None = None) -> Iterator[Packed]:
+        if not _has_empty_edge(graph):
+            yield from map(graph.packed, filter(len, self._hitting_sets(graph, store)))
+
+    def _hitting_sets(self, graph: Hypergraph, store: Store | None) -> Iterable[Words]:
         cap = self.max_literals
         # A cap counts attributes. A lone edge is sure to add one only if no two vertices share one.
         lone = lone_edges(graph) if cap is None or has_one_vertex_per_attribute(graph) else None
         if lone is None:
-            return self._searched(graph, cap)
+            return self._searched(graph, cap, store)
         if cap is not None:
             cap -= len(lone.choices)
             if cap < 0:
                 return []
         return lone.combined(self._searched(lone.rest, cap))
 
-    def _searched(self, graph: Hypergraph, cap: int | None) -> Iterable[Words]:
+    def _searched(
+        self, graph: Hypergraph, cap: int | None, store: Store | None = None
+    ) -> Iterable[Words]:
         if not len(graph.edges):
             return [bits.from_masks([0], len(graph))]
         if graph.is_one_edge and cap is None:
             return [bits.pack(np.eye(len(graph), dtype=np.bool_))]
         twins = Twins.of(graph, capped=cap is not None)
         merged = twins.graph
-        return twins.expanded(self._search(HittingSets(merged, cap), len(merged), merged.edges))
+        job = HittingSets(merged, cap, None if twins.are_merged else store)
+        return twins.expanded(self._search(job, len(merged), merged.edges))
 
     def _is_all_hitting_sets(self) -> bool:
         """If so, G can be split into parts, and counted without looking at its members."""

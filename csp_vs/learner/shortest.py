@@ -51,7 +51,8 @@ class _BoundedSearch(Search[Result]):
             self._left.work -= cost
             if self._left.work < 0:
                 raise _OutOfWork
-            result, tasks = self._slice(self._job.kernel.pick(cost), tasks[0], work, split=False)
+            result, call = self._slice(self._job.kernel.pick(cost), tasks[0], work)
+            tasks = call.rest()
             yield result
             work = min(_LONGEST_SLICE, 2 * work)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from csp_vs.errors import InputError
+from csp_vs.learner.blocks import Store
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.model.packed import Packed
@@ -14,8 +15,8 @@ from csp_vs.runtime.bits import Words
 class GeneralBoundaryAboveEmpty(GeneralBoundary):
     """Literals that conflict reject every row, so they are a minimal hitting set but no member."""
 
-    def _blocks(self, graph: Hypergraph) -> Iterator[Packed]:
-        for block in super()._blocks(graph):
+    def _blocks(self, graph: Hypergraph, store: Store | None = None) -> Iterator[Packed]:
+        for block in super()._blocks(graph, store):
             if conflicts := block.empty_rows():
                 block = graph.packed(np.delete(block.words, conflicts, axis=0))
             if len(block):

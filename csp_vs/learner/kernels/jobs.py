@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from csp_vs.learner.blocks import Store
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels import tally
 from csp_vs.learner.kernels.mmcs import MINIMAL_HITTING_SETS
@@ -33,7 +34,11 @@ class HittingSets:
 
     kernel = MINIMAL_HITTING_SETS
 
-    def __init__(self, graph: Hypergraph, max_size: int | None = None) -> None:
+    def __init__(
+        self, graph: Hypergraph, max_size: int | None = None, store: Store | None = None
+    ) -> None:
+        """A `store` is where the reader puts the blocks. Some are then written there at once."""
+        self._store = store
         self._shape = ShapeArrays.of(graph, max_size)
         self._vertices, self._words = len(graph), graph.edges.shape[1]
 
@@ -43,10 +48,13 @@ class HittingSets:
 
     def run(self, call: Call) -> Words:
         most = min(call.work, _BLOCK_WORDS) // self._words
-        # A node finds at most one set for each vertex before the kernel can pause.
-        out = np.empty(
-            (most + self._vertices + MOST_IN_A_VISIT + _SPARE_ROWS, self._words), np.int64
-        )
+        # The kernel can pause only after a visit, which finds at most one set for each vertex, and
+        # the first visit in a small part.
+        rows = most + self._vertices + MOST_IN_A_VISIT + _SPARE_ROWS
+        if self._store:
+            out = self._store.rows_for_block(rows, call.is_next)
+        else:
+            out = np.empty((rows, self._words), np.int64)
         return out[: call((self._shape, out, call.spare_sets, *self._more(call)), most)]
 
     def count(self, call: Call) -> int:

@@ -7,17 +7,16 @@ The order of results never depends on the cuts, and every wait is a few millisec
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from csp_vs.learner.kernels.tree import SPARE_SLOTS, STACK_FULL, Memory, Place
-from csp_vs.runtime.bits import Ints, Words
+from csp_vs.learner.kernels.tree import FINISHED, SPARE_SLOTS, STACK_FULL, Memory, Place
+from csp_vs.runtime.bits import Words
 from csp_vs.runtime.budget import check_time, cores
 from csp_vs.runtime.edge_lists import WORDS_IN_A_SLOT
 from csp_vs.runtime.kernel import Kernel
+from csp_vs.runtime.ordered import InOrder
 from csp_vs.runtime.vertex_sets import padded, width_of
 
 Result = TypeVar("Result", covariant=True)
@@ -27,8 +26,6 @@ _FIRST_SLICE, _LONGEST_SLICE = 1 << 10, 1 << 23
 #: Each slice replays a path from the root, so over many edges a compiled one is worth this many
 #: passes over them all, up to so many times the longest.
 _PASSES_IN_A_SLICE, _MOST_STRETCH = 256, 16
-#: Results held back per core, while an earlier part of the search is still running.
-_HELD_PER_CORE = 8
 #: The slots that a search starts with, unless it can need only fewer. Pages that are never
 #: touched cost nothing. A search that runs out of slots is run again with twice as many.
 _FIRST_SLOTS = 1 << 24
@@ -44,8 +41,10 @@ class Task(NamedTuple):
 class Call:
     """One call of a kernel, for a job to complete with its own arguments."""
 
-    def __init__(self, function: Any, memory: Memory, task: Task, work: int) -> None:
+    def __init__(self, function: Any, memory: Memory, task: Task, work: int, is_next: bool) -> None:
         self._function, self._memory, self._task, self.work = function, memory, task, work
+        #: Whether the reader has had all earlier results, and is waiting for these.
+        self.is_next = is_next
         #: Two more sets for each depth, for the search's own use.
         self.spare_sets = np.empty_like(memory.sets[:2])
         self.path, self.following = np.empty((2, len(memory.first_list)), np.int64)
@@ -60,6 +59,18 @@ class Call:
         self.paused_at, found = self._function(width_of(words), self._memory, place, given)
         return int(found)
 
+    def rest(self, split: bool = False) -> list[Task]:
+        """What is left of the task. A split is at the shallowest level with a branch to come."""
+        if self.paused_at == FINISHED:
+            return []
+        here, top = tuple(self.path[: self.paused_at].tolist()), self._task.top
+        if split:
+            for level in range(top, len(here)):
+                if self.following[level] >= 0:
+                    later = (*here[:level], int(self.following[level]))
+                    return [Task(here, level + 1), Task(later, top)]
+        return [Task(here, top)]
+
 
 class Job(Protocol[Result]):
     kernel: Kernel[tuple[int, int]]
@@ -67,13 +78,6 @@ class Job(Protocol[Result]):
     @property
     def run(self) -> Callable[[Call], Result]:
         """Make the call, and return what it found."""
-
-
-@dataclass
-class _Slot(Generic[Result]):
-    task: Task
-    running: Future[tuple[Result, list[Task]]] | None = None
-    finished: bool = False
 
 
 class Search(Generic[Result]):
@@ -107,9 +111,9 @@ class Search(Generic[Result]):
             function = self._job.kernel.pick(max(work + replay, self._dearest_node))
             is_interpreted = function is self._job.kernel.interpreted
             allowed = work if is_interpreted else max(work, self._least_compiled)
-            result, rest = self._slice(function, tasks.pop(), allowed, split=False)
+            result, call = self._slice(function, tasks.pop(), allowed)
             self.work += allowed
-            tasks += rest
+            tasks += call.rest()
             self.is_finished = not tasks
             yield result
             work = min(_LONGEST_SLICE, allowed * (2 if is_interpreted else 16))
@@ -117,44 +121,28 @@ class Search(Generic[Result]):
             yield from self._in_parallel(tasks[0])
 
     def _in_parallel(self, task: Task) -> Iterator[Result]:
-        function, workers = self._job.kernel.pick(_LONGEST_SLICE), cores()
+        function = self._job.kernel.pick(_LONGEST_SLICE)
         work = max(_LONGEST_SLICE, self._least_compiled)
-        slots: list[_Slot[Result]] = [_Slot(task)]
-        with ThreadPoolExecutor(workers) as pool:
-            while slots:
-                check_time()
-                for at, slot in reversed(list(enumerate(slots))):
-                    if slot.running and not slot.finished and slot.running.done():
-                        slot.finished = True
-                        slots[at + 1 : at + 1] = map(_Slot, slot.running.result()[1])
-                started = [slot for slot in slots if slot.running]
-                idle = 2 * workers - sum(not slot.finished for slot in started)
-                room = min(idle, _HELD_PER_CORE * workers - len(started))
-                waiting = [slot for slot in slots if not slot.running]
-                for slot in waiting[: max(room, slots[0].running is None)]:
-                    slot.running = pool.submit(self._slice, function, slot.task, work)
-                    self.work += work
-                if slots[0].running and slots[0].finished:
-                    yield slots[0].running.result()[0]
-                    del slots[0]
-                else:
-                    active = [s.running for s in slots if s.running and not s.finished]
-                    wait(active, return_when=FIRST_COMPLETED)
+
+        def run(task: Task, is_next: bool) -> tuple[Result, list[Task]]:
+            result, call = self._slice(function, task, work, is_next)
+            return result, call.rest(split=True)
+
+        for result in InOrder(task, run):
+            self.work += work
+            yield result
 
     def _slice(
-        self, function: Callable[..., Any], task: Task, work: int, split: bool = True
-    ) -> tuple[Result, list[Task]]:
+        self, function: Callable[..., Any], task: Task, work: int, is_next: bool = True
+    ) -> tuple[Result, Call]:
         while True:
             if not hasattr(self._own, "memory"):
                 self._own.memory = self._new_memory(self._slots)
-            call = Call(function, self._own.memory, task, work)
+            call = Call(function, self._own.memory, task, work, is_next)
             result = self._job.run(call)
             if call.paused_at != STACK_FULL:
-                break
+                return result, call
             self._own.memory = self._new_memory(2 * len(self._own.memory.slots))
-        if call.paused_at < 0:
-            return result, []
-        return result, _rest(task, call.path[: call.paused_at], call.following, split)
 
     def _new_memory(self, slots: int) -> Memory:
         words = self._edges.shape[1]
@@ -170,14 +158,3 @@ class Search(Generic[Result]):
             np.empty(self._depths + 1, np.int64),
             np.empty(1, np.int64),
         )
-
-
-def _rest(task: Task, path: Ints, following: Ints, split: bool) -> list[Task]:
-    """What is left of a paused task, cut at the shallowest level that has a branch to come."""
-    here = tuple(path.tolist())
-    if split:
-        for level in range(task.top, len(here)):
-            if following[level] >= 0:
-                later = (*here[:level], int(following[level]))
-                return [Task(here, level + 1), Task(later, task.top)]
-    return [Task(here, task.top)]
