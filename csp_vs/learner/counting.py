@@ -12,6 +12,7 @@ from csp_vs.learner.kernels.jobs import HittingSets, Tally, Weighed, closed_set_
 from csp_vs.learner.kernels.search import Search
 from csp_vs.learner.kernels.tally import LARGEST_CLASS
 from csp_vs.learner.network import network_of
+from csp_vs.learner.regular import diagram_of_G, size_of
 from csp_vs.learner.twins import Twins
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
@@ -40,6 +41,8 @@ def count_part(part: Hypergraph, minimal: bool, stop_above: float = inf) -> int:
 
     A kernel searches. If that drags on, another method takes the whole count over.
     """
+    if minimal and (diagram := diagram_of_G(part)) is not None:
+        return size_of(diagram)
     twins = Twins.of(part, largest=None if minimal else LARGEST_CLASS)
     others = _OtherMethods(part, twins, minimal, is_whole=stop_above == inf)
     if (count := others.count(0)) is not None:

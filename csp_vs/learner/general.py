@@ -11,9 +11,11 @@ from csp_vs.learner.boundary import CappedBoundary, sum_up_to
 from csp_vs.learner.breakdown import Factor, has_one_vertex_per_attribute
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.kernels.families import sets_of
 from csp_vs.learner.kernels.jobs import HittingSets
 from csp_vs.learner.lone_edges import lone_edges
 from csp_vs.learner.lower_bound import surely_exceeds
+from csp_vs.learner.regular import diagram_of_G
 from csp_vs.learner.twins import Twins
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
@@ -75,6 +77,8 @@ class GeneralBoundary(CappedBoundary):
             return [bits.from_masks([0], len(graph))]
         if graph.is_one_edge and cap is None:
             return [bits.pack(np.eye(len(graph), dtype=np.bool_))]
+        if cap is None and (diagram := diagram_of_G(graph)) is not None:
+            return sets_of(diagram, len(graph))
         twins = Twins.of(graph, capped=cap is not None)
         merged = twins.graph
         job = HittingSets(merged, cap, None if twins.are_merged else store)

@@ -1,0 +1,120 @@
+"""The minimal hitting sets of a hypergraph whose many edges follow a pattern.
+
+Such edges have a small zero-suppressed decision diagram, and often so have their minimal hitting
+sets. Knuth's recursion (The Art of Computer Programming 7.1.4, exercise 237) then works on shared
+nodes, where a search would pass over the same edges again and again.
+
+Whether this is tried, and whether it gives up, depends on the hypergraph alone. So the members
+always come in the same order.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.kernels.families import EMPTY_SET, NO_SETS, diagram_of
+from csp_vs.runtime.bits import Ints
+from csp_vs.runtime.budget import check_time, timed
+from csp_vs.runtime.threads import aside
+
+if TYPE_CHECKING:
+    from oxidd.zbdd import ZBDDFunction as Family
+
+#: A search over fewer edges is quick, whatever their pattern.
+_MANY_EDGES = 2048
+#: The edges' diagram may have one node for so many edges, and the recursion one step. That keeps
+#: the cost of giving up to about that of reading the edges.
+_EDGES_PER_NODE, _EDGES_PER_STEP = 8, 4
+
+
+def diagram_of_G(graph: Hypergraph) -> Ints | None:
+    """As `kernels/families.py` has diagrams, or None if a search will be quicker.
+
+    No edge may be empty.
+    """
+    if len(graph.edges) < _MANY_EDGES or graph.has_chains:
+        return None
+    edges = diagram_of(graph.edges, len(graph.edges) // _EDGES_PER_NODE + 2)
+    if edges is None:
+        return None
+    return _dualised(edges, len(graph), len(graph.edges) // _EDGES_PER_STEP)
+
+
+def size_of(diagram: Ints) -> int:
+    sizes = [0, 1]
+    for _, lacking, having in diagram[EMPTY_SET + 1 :].tolist():
+        sizes.append(sizes[lacking] + sizes[having])
+    return sizes[-1]
+
+
+@aside
+def _dualised(edges: Ints, vertices: int, most_steps: int) -> Ints | None:
+    from oxidd.util import DDMemoryError
+    from oxidd.zbdd import ZBDDManager
+
+    from csp_vs.learner.diagram import MAX_VARIABLES
+
+    if vertices > MAX_VARIABLES:
+        return None
+    # Every node that is made stays in use, so it never depends on a collection whether they fit.
+    room = 16 * most_steps + len(edges) + 2 * vertices
+    manager = ZBDDManager(room, room, 1)
+    manager.add_vars(vertices)
+    singletons = [manager.singleton(vertex) for vertex in range(vertices)]
+    families = [manager.empty(), manager.base()]
+    try:
+        for vertex, lacking, having in timed(edges[EMPTY_SET + 1 :].tolist()):
+            families.append(singletons[vertex].make_node(families[having], families[lacking]))
+        G = _minimal_hitting_sets(families, singletons, most_steps)
+    except DDMemoryError:
+        return None
+    return None if G is None else _as_array(G, families[NO_SETS], families[EMPTY_SET])
+
+
+def _minimal_hitting_sets(
+    families: list["Family"], singletons: list["Family"], most_steps: int
+) -> "Family | None":
+    """Those of the last of the families, or None after too many steps.
+
+    Without the lowest vertex, a set must hit what is left of all edges. With it, a set must hit
+    the edges that lack it, and is minimal unless it would do without. The recursion is as deep as
+    the vertices are many, so it keeps a stack of its own.
+    """
+    no_sets, empty_set = families[NO_SETS], families[EMPTY_SET]
+    known, pending = {no_sets: empty_set, empty_set: no_sets}, [families[-1]]
+    while pending:
+        check_time()
+        edges = pending[-1]
+        vertex, having, lacking = _parts(edges)
+        remainders = having | lacking
+        if unknown := [family for family in (remainders, lacking) if family not in known]:
+            pending.append(unknown[0])
+            continue
+        without = known[remainders]
+        with_it = without.imp_strict(known[lacking])  # This is the second less the first.
+        known[pending.pop()] = singletons[vertex].make_node(with_it, without)
+        if len(known) + len(pending) > most_steps:
+            return None
+    return known[families[-1]]
+
+
+def _as_array(family: "Family", no_sets: "Family", empty_set: "Family") -> Ints:
+    numbers, pending = {no_sets: NO_SETS, empty_set: EMPTY_SET}, [family]
+    rows = [(0, 0, 0)] * len(numbers)
+    while pending:
+        check_time()
+        vertex, having, lacking = _parts(pending[-1])
+        if unknown := [part for part in (having, lacking) if part not in numbers]:
+            pending.append(unknown[0])
+        else:
+            numbers[pending.pop()] = len(rows)
+            rows.append((vertex, numbers[lacking], numbers[having]))
+    return np.array(rows, np.int64)
+
+
+def _parts(family: "Family") -> tuple[int, "Family", "Family"]:
+    """The lowest vertex, the sets that have it, without it, and the sets that lack it."""
+    vertex, parts = family.node_var(), family.cofactors()
+    assert vertex is not None and parts is not None
+    return vertex, *parts
