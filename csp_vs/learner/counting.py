@@ -25,6 +25,9 @@ from csp_vs.runtime.progress import progress
 #: Kernel steps before a diagram is tried. Diagrams win on short edges and lose on long ones.
 _STEPS_SHORT_EDGES, _STEPS_LONG_EDGES = 1 << 26, 1 << 33
 _SHORT_EDGE = 5
+#: A diagram gets a node for so many steps of the search so far, which takes about as long. If that
+#: is too few, it is tried again once the search has gone on so many times as long.
+_STEPS_PER_NODE, _LONGER, _FEWEST_NODES = 1 << 9, 8, 1 << 17
 #: A diagram can take this long to fail, so it is not tried where a contraction takes less.
 _STEPS_OF_A_DIAGRAM = 1 << 35
 #: A contraction is planned at once for so many chains and edges, and else after so many steps
@@ -96,19 +99,19 @@ class _OtherMethods:
             if self._plan.steps <= _STEPS_OF_A_DIAGRAM:
                 return None
         if steps > self._diagram_at:
-            self._diagram_at = inf
-            return _count_by_diagram(self._part, self._minimal)
+            return self._count_by_diagram(steps)
         return None
 
+    def _count_by_diagram(self, steps: int) -> int | None:
+        from csp_vs.learner.diagram import MAX_NODES, Diagram, OutOfNodes
 
-def _count_by_diagram(part: Hypergraph, minimal: bool) -> int | None:
-    from csp_vs.learner.diagram import Diagram, OutOfNodes
-
-    try:
-        diagram = Diagram(part)
-        return diagram.count(diagram.minimal() if minimal else None)
-    except OutOfNodes:
-        return None
+        nodes = min(MAX_NODES, max(_FEWEST_NODES, steps // _STEPS_PER_NODE))
+        self._diagram_at = _LONGER * steps if nodes < MAX_NODES else inf
+        try:
+            diagram = Diagram(self._part, nodes)
+            return diagram.count(diagram.minimal() if self._minimal else None)
+        except OutOfNodes:
+            return None
 
 
 class Counter:

@@ -33,14 +33,15 @@ def recognises(source: Source, options: Options) -> bool:
         return True
     if source.suffix != ".dat":
         return False
-    if any(sign in line for line in _sample(source) if line[0] != "{" for sign in ",;|"):
+    lines = _sample(source)
+    if any(sign in line for line in lines if line[0] != "{" for sign in ",;|"):
         return False
     if _could_be_labelled_too(source):
         raise InputError(
             "this could be a hypergraph, or a table with the labels 1 and 0:"
             " say which with --format hypergraph or --format delimited"
         )
-    return resembles(source)
+    return _are_like_edges(lines)
 
 
 def _sample(source: Source) -> list[str]:
@@ -56,8 +57,11 @@ def _sample(source: Source) -> list[str]:
 
 
 def resembles(source: Source) -> bool:
+    return _are_like_edges(_sample(source))
+
+
+def _are_like_edges(lines: list[str]) -> bool:
     """Whether the lines, unlike a table's, repeat no word and do not end in a label."""
-    lines = _sample(source)
     if all(line.startswith("{") for line in lines) or {"{}", "∅"} & set(lines):
         return True
     rows = list(filter(None, map(words_of, lines)))

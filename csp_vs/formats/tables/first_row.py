@@ -48,13 +48,15 @@ def compare_cells(first: list[str], below: Grid, options: Options) -> list[Cell]
         elif text in declared or text in options.spelling.missing:
             cells.append(Cell(text, is_familiar=True))
         else:
-            texts = (below.texts[cell] for cell in column)
-            cells.append(_compare(text, [x for x in texts if x not in options.spelling.missing]))
+            counts = {below.texts[cell]: count for cell, count in Counter(column).items()}
+            for mark in options.spelling.missing:
+                counts.pop(mark, None)
+            cells.append(_compare(text, counts))
     return cells
 
 
-def _compare(text: str, column: list[str]) -> Cell:
-    counts = Counter(column)
+def _compare(text: str, counts: dict[str, int]) -> Cell:
+    """`counts` says how often each value stands below the text."""
     values = list(counts)
     is_number = parse_number(text) is not None
     if is_number and any(parse_number(value) is not None for value in values):
@@ -64,7 +66,7 @@ def _compare(text: str, column: list[str]) -> Cell:
     above_numbers = bool(values) and all(parse_number(value) is not None for value in values)
     # This is Good and Turing's estimate: new values are about as common as those seen once.
     seen_once = sum(count == 1 for count in counts.values())
-    chance = (seen_once + 1) / (len(column) + 1)
+    chance = (seen_once + 1) / (sum(counts.values()) + 1)
     return Cell(text, is_misfit=above_numbers or is_whole_pair(values), chance=chance)
 
 

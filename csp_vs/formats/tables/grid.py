@@ -18,6 +18,8 @@ from csp_vs.text.cells import trim
 
 #: Cells are numbered this many at a time, so that their texts are never all held at once.
 _CHUNK_CELLS = 1 << 15
+#: Counting so many texts takes about as long as starting a sort.
+_FEW_TEXTS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,14 +105,17 @@ class Grid:
         check_time()
         cells = self._by_column[:, index]
         # Counting takes a slot for each text of the whole table. With many, sorting is quicker.
-        if len(self.texts) > 4 * len(cells):
-            ids, cells, counts = np.unique(cells, return_inverse=True, return_counts=True)
+        if len(self.texts) > 4 * len(cells) + _FEW_TEXTS:
+            ids, cells = np.unique(cells, return_inverse=True)
         else:
-            ids, counts = np.arange(len(self.texts)), np.bincount(cells)
-        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        rank = np.zeros(len(counts), np.min_scalar_type(len(order)))
+            ids = None
+        counts = np.bincount(cells)
+        present = counts.nonzero()[0]
+        order = present[(-counts[present]).argsort(kind="stable")]
+        rank = np.empty(len(counts), np.min_scalar_type(len(order)))
         rank[order] = np.arange(len(order))
-        return [self.texts[text] for text in ids[order].tolist()], rank[cells]
+        texts = order if ids is None else ids[order]
+        return [self.texts[text] for text in texts.tolist()], rank.take(cells)
 
     def place(self, row: int) -> str:
         line = int(self.lines[row])
