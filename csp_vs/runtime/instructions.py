@@ -45,6 +45,5 @@ def first_bit(word: int) -> int:
     return (word & -word).bit_length() - 1
 
 
-def following(number: int) -> int:
-    """A loop that steps by this is not unrolled. For a few rounds, that would only add branches."""
-    return number + 1
+def not_unrolled() -> None:
+    """For a loop that mostly has few rounds, where unrolling would only add branches."""

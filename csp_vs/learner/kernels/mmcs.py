@@ -45,7 +45,7 @@ from csp_vs.runtime.edge_lists import (
     length,
     shortest,
 )
-from csp_vs.runtime.instructions import helper, invariant
+from csp_vs.runtime.instructions import helper, invariant, not_unrolled
 from csp_vs.runtime.vertex_sets import (
     SetRows,
     VertexSet,
@@ -200,6 +200,7 @@ def first_to_hit(tree: Tree, shape: Shape, unhit: int) -> VertexSet:
     """The vertices that hit some edge which their parent does not. No other can be critical."""
     useful = below(tree.width, 0)
     for index in range(length(tree.lists, unhit)):
+        not_unrolled()
         useful = useful | first_in_chains(shape, edge_at(tree.lists, unhit, index))
     return useful
 

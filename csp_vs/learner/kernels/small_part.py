@@ -22,9 +22,9 @@ from csp_vs.runtime.instructions import (
     Pointer,
     bit,
     first_bit,
-    following,
     helper,
     invariant,
+    not_unrolled,
     pointer,
 )
 from csp_vs.runtime.planes import (
@@ -249,12 +249,12 @@ def _missed_in_each_list(part: Part, depth: int, vertex: int, in_each: Plane) ->
 
     There is one loop over all the planes, since where each list ends is hard to predict.
     """
-    start = row = part.first_plane[depth]
-    in_list = goes_on = of_flag(0)
-    while row < part.first_plane[depth + 1]:
+    start, in_list, goes_on = part.first_plane[depth], of_flag(0), of_flag(0)
+    for row in range(start, part.first_plane[depth + 1]):
+        not_unrolled()
         in_list = in_list & goes_on | _kept(part.planes, row, vertex)
         goes_on = of_flag(part.goes_on[row - start])
-        in_each, row = lesser(in_each, in_list | goes_on), following(row)
+        in_each = lesser(in_each, in_list | goes_on)
     return in_each
 
 
@@ -267,11 +267,10 @@ def _kept(planes: SetRows, row: int, vertex: int) -> Plane:
 @helper
 def _descend(part: Part, output: Output, depth: int, vertex: int) -> bool:
     planes, unhit = part.planes, part.unhit[depth]
-    row = part.first_plane[depth]
     child = end = part.first_plane[depth + 1]
-    while row < child:
-        planes[end] = _kept(planes, row, vertex)
-        row, end = following(row), end + 1
+    for row in range(part.first_plane[depth], child):
+        not_unrolled()
+        planes[end], end = _kept(planes, row, vertex), end + 1
 
     # The vertex's own list comes last, so the others keep their places. Empty planes are left out.
     own = unhit & _edges_of(planes, _FIRST_HITS, vertex)

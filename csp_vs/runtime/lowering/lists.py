@@ -10,7 +10,7 @@ from numba import types
 
 from csp_vs.runtime import edge_lists
 from csp_vs.runtime.edge_lists import Kept
-from csp_vs.runtime.instructions import Pointer, helper, pointer
+from csp_vs.runtime.instructions import Pointer, helper, not_unrolled, pointer
 from csp_vs.runtime.lowering import avx512, wide
 from csp_vs.runtime.lowering.sets import VectorRows, intersected_if, united_if, with_word, word_at
 from csp_vs.runtime.lowering.words import compiled, has_feature
@@ -146,12 +146,14 @@ def _compile_keep(lists: Any, source: Any, target: Any, test: Any) -> Any:
         missing, meeting = word_at(test[0], index), word_at(test[-1], index)
         start = end = bounds[target]
         for place in range(bounds[source], bounds[source + 1]):
+            not_unrolled()
             number = slots[end] = slots[place]
             word = lists.edges.data[number * words + index]
             end += (word & missing == 0) & (len(test) == 1 or word & meeting != 0)
         bounds[target + 1] = end
         common, union = ~below(lists.width, 0), below(lists.width, 0)
         for place in range(start, end):
+            not_unrolled()
             edge = _edge(lists, place)
             common, union = intersected_if(True, common, edge), united_if(True, union, edge)
         return Kept(end - start, common, union)
@@ -200,6 +202,7 @@ def _shortest(lists: Any, number: Any, within: Any, first: Any) -> Any:
         # An edge's size goes in the high bits of a key and its place in the low: the least wins.
         best = 1 << 62
         for place in range(lists.bounds[number], lists.bounds[number] + first):
+            not_unrolled()
             best = min(best, size(_edge(lists, place) & within) << 36 | place)
         return _edge(lists, best & (1 << 36) - 1) & within
 

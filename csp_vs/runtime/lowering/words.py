@@ -80,13 +80,14 @@ def instruction(function: Any, result: Any, *argument_types: Any) -> Callable[[E
 
         # numba reads the typer's parameters, so there is one for each number of arguments.
         typers = [
+            lambda: result_type(),
             lambda a: result_type(a),
             lambda a, b: result_type(a, b),
             lambda a, b, c: result_type(a, b, c),
             lambda a, b, c, d: result_type(a, b, c, d),
             lambda a, b, c, d, e: result_type(a, b, c, d, e),
         ]
-        type_callable(function)(lambda _: typers[len(argument_types) - 1])
+        type_callable(function)(lambda _: typers[len(argument_types)])
         lower_builtin(function, *argument_types)(generate)
         return emit
 
@@ -133,8 +134,9 @@ def emit_last_bit(code: Code, word: Any) -> Any:
     return code.builder.sub(WORD(63), code.builder.ctlz(word, cgutils.true_bit))
 
 
-@instruction(instructions.following, types.int64, types.Integer)
-def _following(code: Code, number: Any) -> Any:
-    """Empty assembly hides the result from LLVM, which then cannot count a loop's rounds."""
-    more = code.builder.add(number, WORD(1))
-    return code.builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [more], side_effect=False)
+@instruction(instructions.not_unrolled, types.none)
+def _not_unrolled(code: Code) -> Any:
+    """LLVM leaves a loop as it is if it has assembly in it, even none."""
+    nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+    code.builder.call(nothing, [], attrs=("readnone", "nounwind"))
+    return code.context.get_dummy_value()
