@@ -1,11 +1,11 @@
-"""The machine code of each operation on sets and lists does what its one line of Python says."""
+"""The machine code of each operation on sets, lists and planes does what its Python says."""
 
 from random import Random
 
 import numpy as np
 import pytest
 
-from csp_vs.runtime import bits
+from csp_vs.runtime import bits, planes
 from csp_vs.runtime.edge_lists import (
     WORDS_IN_A_SLOT,
     count_missing,
@@ -31,6 +31,7 @@ from csp_vs.runtime.vertex_sets import (
     width_of,
     without_lowest,
     write_each,
+    write_unions,
 )
 
 
@@ -91,3 +92,46 @@ def test_operations(vertices, compiled):
                 found = function(width_of(words), edges, slots, bounds, given, *numbers, out)
                 results.append((found, out.tolist()))
             assert results[0] == results[1], (count, picked)
+
+
+def every_plane_operation(width, edges, slots, bounds, given_rows, start, byte, rows, unions):
+    lists, given = edge_lists(width, edges, slots, bounds), set_rows(width, given_rows)
+    out, wanted = set_rows(planes.PLANE_WIDTH, rows), given[0]
+    planes.write_misses(out, 0, lists, (0, start), wanted)
+    lanes = -1 if size(wanted) == planes.LANES else ~(-1 << size(wanted))
+    misses = out[0] = out[0] & planes.in_lanes(lanes, 255)
+    out[1] = planes.lesser(misses, planes.moved_up(misses) | planes.of_byte(byte))
+    out[2], out[3] = planes.of_flag(-1) & planes.in_lanes(lanes, byte), planes.of_flag(0)
+    written, numbers = set_rows(width, unions), planes.nonzero(misses)
+    write_unions(written, 0, given[1], given, numbers)
+    for spoilt in range(size(numbers), len(unions)):
+        written[spoilt] = wanted
+    return planes.lane_of(out, 0, size(wanted) - 1), size(numbers)
+
+
+@pytest.fixture(scope="module")
+def compiled_planes():
+    return compile_kernel(every_plane_operation)
+
+
+@pytest.mark.parametrize("vertices", [31, 32, 33, 63, 64, 65, 128, 129, 4200])
+def test_plane_operations(vertices, compiled_planes):
+    random = Random(vertices)
+
+    def rows(masks):
+        return padded(bits.from_masks(masks, vertices))
+
+    for count in range(1, 18):
+        for lanes in (1, 7, 31, min(vertices, 63), min(vertices, 64)):
+            wanted = sum(1 << v for v in random.sample(range(vertices), lanes))
+            edges = rows([random.getrandbits(vertices) for _ in range(count)])
+            given = rows([wanted, *(random.getrandbits(vertices) for _ in range(63))])
+            words, numbers = edges.shape[1], (random.randrange(0, count, 8), random.randrange(256))
+            results = []
+            for function in (every_plane_operation, compiled_planes):
+                slots = np.full((count + 8, words if words <= WORDS_IN_A_SLOT else 1), -1)
+                outs = np.zeros((4, 8), np.int64), np.zeros((72, words), np.int64)
+                bounds = np.array([0, count, 0])
+                found = function(width_of(words), edges, slots, bounds, given, *numbers, *outs)
+                results.append((found, [out.tolist() for out in outs]))
+            assert results[0] == results[1], (count, lanes)

@@ -15,9 +15,10 @@ from reference import minimal_hitting_sets, same
 
 import csp_vs
 from csp_vs.experiments import generators
-from csp_vs.learner import counting, redundant_rows
-from csp_vs.learner.kernels import mmcs, search
+from csp_vs.learner import blocks, counting, redundant_rows
+from csp_vs.learner.kernels import jobs, mmcs, search
 from csp_vs.learner.kernels.jobs import Tally
+from csp_vs.learner.kernels.shape import ShapeArrays
 from csp_vs.runtime import kernel
 
 
@@ -29,6 +30,12 @@ def generated(made, write, name="problem.csv"):
     return csp_vs.read(write(made.data, name), **made.options)
 
 
+def without_small_parts(monkeypatch):
+    """Chains that may fork are searched over the whole hypergraph to the last level."""
+    honest = ShapeArrays.of
+    monkeypatch.setattr(ShapeArrays, "of", lambda *given: honest(*given)._replace(has_forks=True))
+
+
 def hitting_set_count(edges, vertices):
     """By inclusion-exclusion."""
     unions = [(frozenset(), 1)]
@@ -38,7 +45,7 @@ def hitting_set_count(edges, vertices):
 
 
 @pytest.mark.parametrize("width", [31, 32, 33, 63, 64, 65, 128, 129, 400])
-def test_word_boundaries(width, hypergraph, both_ways):
+def test_word_boundaries(width, hypergraph, both_ways, monkeypatch):
     random = Random(width)
     corners = [
         v for v in (1, 30, 31, 32, 33, 62, 63, 64, 65, 66, 127, 128, 129, width) if v <= width
@@ -56,6 +63,8 @@ def test_word_boundaries(width, hypergraph, both_ways):
     rows = np.unpackbits(space.G.to_array().view(np.uint8), axis=1, bitorder="little")
     assert [frozenset(np.flatnonzero(row) + 1) for row in rows] == found
     assert csp_vs.verify(problem).verdict == "verified"
+    without_small_parts(monkeypatch)
+    assert sorted(map(sorted, vertex_sets(space.G))) == sorted(map(sorted, expected))
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="names a processor of x86")
@@ -64,8 +73,12 @@ def test_word_boundaries(width, hypergraph, both_ways):
 )
 def test_machine_code_for_older_processors(processor, features):
     settings = os.environ | {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": features}
-    chosen = "compiled and word_boundaries and not 400 or operations and not 4200"
-    files = [__file__, str(Path(__file__).with_name("test_edge_lists.py"))]
+    chosen = (
+        "compiled and (word_boundaries and not 400 or every_length or lanes or textbook)"
+        " or operations and not 4200"
+    )
+    names = ("test_kernels.py", "test_edge_lists.py", "test_small_parts.py")
+    files = [str(Path(__file__).with_name(name)) for name in names]
     words = [sys.executable, "-m", "pytest", "-q", "-k", chosen, *files]
     result = subprocess.run(words, env=settings, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
@@ -129,8 +142,8 @@ def test_cuts_and_cores_never_change_the_result(kind, write, monkeypatch):
     monkeypatch.setattr(search, "_FIRST_SLICE", 20)
     monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
     monkeypatch.setattr(search, "_LONGEST_SLICE", 150)
-    for jobs in (1, 3):
-        assert np.array_equal(csp_vs.learn(problem).G.to_array(jobs=jobs), expected)
+    for cores in (1, 3):
+        assert np.array_equal(csp_vs.learn(problem).G.to_array(jobs=cores), expected)
     by_kernel = csp_vs.learn(problem).count(jobs=3)
     monkeypatch.setattr(counting, "_STEPS_LONG_EDGES", 0)
     monkeypatch.setattr(counting, "_STEPS_SHORT_EDGES", 0)
@@ -195,3 +208,24 @@ def test_a_count_whose_single_nodes_are_dear_is_not_interpreted(monkeypatch):
     with pytest.raises(csp_vs.Undecided):
         csp_vs.learn(problem).count()
     assert asked[0] > kernel.ALLOWANCE
+
+
+@pytest.mark.parametrize("cores", [1, 2, 4])
+def test_blocks_written_in_place_or_in_used_rows_are_the_same(cores, write, monkeypatch):
+    G = csp_vs.learn(generated(generators.random(70, 22, 3, seed=1), write)).G
+    monkeypatch.setattr(kernel, "ALLOWANCE", -1)
+    streamed = np.concatenate([block.words for block in G.blocks()])
+    monkeypatch.setattr(jobs, "_BLOCK_WORDS", 500)
+    monkeypatch.setattr(search, "_LONGEST_SLICE", 1 << 12)
+    monkeypatch.setattr(blocks, "_FIRST_WORDS", 1 << 14)
+    monkeypatch.setattr(blocks, "_GROWTH", 2)
+    honest, in_place = blocks.Store.rows_for_block, []
+
+    def watched(store, *given):
+        rows = honest(store, *given)
+        in_place.append(np.shares_memory(rows, store._words))
+        return rows
+
+    monkeypatch.setattr(blocks.Store, "rows_for_block", watched)
+    assert np.array_equal(G.to_array(jobs=cores).view(np.int64), streamed)
+    assert set(in_place) == {True, False} or cores > 1

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
 #: A search over fewer edges is quick, whatever their pattern.
 _MANY_EDGES = 2048
-#: The edges' diagram may have one node for so many edges, and the recursion one step. That keeps
-#: the cost of giving up to about that of reading the edges.
-_EDGES_PER_NODE, _EDGES_PER_STEP = 8, 4
+#: The most nodes in the edges' diagram, and steps in the recursion. They keep the cost of giving up
+#: to about that of reading the edges.
+_NODES_PER_EDGE, _STEPS_PER_EDGE = 1 / 8, 1 / 4
 
 
 def diagram_of_G(graph: Hypergraph) -> Ints | None:
@@ -35,10 +35,10 @@ def diagram_of_G(graph: Hypergraph) -> Ints | None:
     """
     if len(graph.edges) < _MANY_EDGES or graph.has_chains:
         return None
-    edges = diagram_of(graph.edges, len(graph.edges) // _EDGES_PER_NODE + 2)
+    edges = diagram_of(graph.edges, int(len(graph.edges) * _NODES_PER_EDGE))
     if edges is None:
         return None
-    return _dualised(edges, len(graph), len(graph.edges) // _EDGES_PER_STEP)
+    return _dualised(edges, len(graph), int(len(graph.edges) * _STEPS_PER_EDGE))
 
 
 def size_of(diagram: Ints) -> int:

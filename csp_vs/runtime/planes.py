@@ -30,10 +30,11 @@ def write_misses(
     Bit i of byte j says that the i-th edge misses the j-th of the vertices. Bits past the last
     edge are 0. Bytes past the last vertex may hold anything, and so may the next row.
     """
-    number, start = place
-    edges = lists[number][start : start + EDGES_IN_A_PLANE]
-    lanes = (sum((~e >> v & 1) << i for i, e in enumerate(edges)) for v in elements(vertices))
-    planes[row] = int.from_bytes(bytes(lanes), "little")
+    (number, start), chosen = place, list(elements(vertices))
+    planes[row] = sum(
+        int.from_bytes([~edge >> vertex & 1 for vertex in chosen], "little") << index
+        for index, edge in enumerate(lists[number][start : start + EDGES_IN_A_PLANE])
+    )
 
 
 def lane_of(planes: SetRows, row: int, lane: int) -> int:

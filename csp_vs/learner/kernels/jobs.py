@@ -13,7 +13,8 @@ from csp_vs.learner.kernels import tally
 from csp_vs.learner.kernels.mmcs import MINIMAL_HITTING_SETS
 from csp_vs.learner.kernels.search import Call
 from csp_vs.learner.kernels.shape import ShapeArrays
-from csp_vs.learner.kernels.small_part import MOST_IN_A_VISIT, PartArrays
+from csp_vs.learner.kernels.small_part import PartArrays
+from csp_vs.learner.kernels.small_search import MOST_IN_A_VISIT
 from csp_vs.learner.kernels.tolerant_general import MINIMAL_FREQUENT_SETS
 from csp_vs.learner.kernels.tolerant_specific import MAXIMAL_FREQUENT_SETS
 from csp_vs.learner.kernels.tolerant_tally import FREQUENT_HITTING_SETS

@@ -27,14 +27,8 @@ from csp_vs.learner.kernels.shape import (
     shape_of,
 )
 from csp_vs.learner.kernels.size_cap import within_cap
-from csp_vs.learner.kernels.small_part import (
-    Part,
-    PartArrays,
-    is_small,
-    part_of,
-    plant,
-    search_part,
-)
+from csp_vs.learner.kernels.small_part import Part, PartArrays, is_small, part_of, plant
+from csp_vs.learner.kernels.small_search import search_part
 from csp_vs.learner.kernels.tree import Place, Progress, Tree, depth_first
 from csp_vs.runtime.bits import Words
 from csp_vs.runtime.edge_lists import (
@@ -207,12 +201,14 @@ def first_to_hit(tree: Tree, shape: Shape, unhit: int) -> VertexSet:
 
 @helper
 def _hand_over(tree: Tree, state: State, place: Place, depth: int, so_far: Progress) -> Progress:
+    """Below a small node the search goes on in `small_search.py`, which is quicker there."""
     branches = tree.branches[depth]
     candidates = tree.candidates[depth] | branches
     if is_empty(branches) or not is_small(tree, state.shape, depth, candidates):
         return so_far
     tree.branches[depth] = below(tree.width, 0)
-    plant(state.part, tree, state.shape, depth, candidates)
+    work = so_far.work + plant(state.part, tree, state.shape, depth, candidates)
+    so_far = Progress(so_far.status, so_far.found, work)
     return search_part(state.part, state.output, place, depth, so_far)
 
 

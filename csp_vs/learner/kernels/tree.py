@@ -94,7 +94,8 @@ def walk_of(
     cost: Callable[..., int],
     hand_over: Callable[..., Progress] = _keeps_all,
 ) -> Callable[..., Progress]:
-    """The walk below a node, from a search's helpers.
+    """The walk below a node, from a search's helpers. Of a `Tree`, it needs only `width`,
+    `branches` and `replayed`.
 
     - `visit(tree, state, depth, found)` counts the node's results, and sets its branches.
     - `descend(tree, state, depth, vertex)` builds a child, whose lists may be up to twice as

@@ -1,0 +1,91 @@
+"""The last levels of the search, over renumbered candidates, find what the plain search finds."""
+
+from random import Random
+
+import numpy as np
+import pytest
+from reference import minimal_hitting_sets, same
+from test_kernels import generated, vertex_sets, without_small_parts
+
+import csp_vs
+from csp_vs.experiments import generators
+from csp_vs.learner import twins
+from csp_vs.learner.kernels import mmcs, search
+from csp_vs.runtime import kernel
+
+
+@pytest.fixture(autouse=True)
+def no_twins(monkeypatch):
+    monkeypatch.setattr(twins, "_WORTH_MERGING", 1)
+
+
+def short_slices(monkeypatch):
+    monkeypatch.setattr(search, "_FIRST_SLICE", 20)
+    monkeypatch.setattr(search, "_PASSES_IN_A_SLICE", 0)
+    monkeypatch.setattr(search, "_LONGEST_SLICE", 300)
+
+
+def assert_right(edges, hypergraph):
+    G = csp_vs.learn(csp_vs.read(hypergraph(edges), format="hypergraph")).G
+    assert sorted(map(sorted, vertex_sets(G))) == sorted(map(sorted, minimal_hitting_sets(edges)))
+
+
+@pytest.mark.parametrize("count", [*range(1, 19), 40, 120])
+def test_lists_of_every_length(count, hypergraph, both_ways):
+    random = Random(count)
+    for size in (2, 4, 7):
+        assert_right([random.sample(range(1, 14), size) for _ in range(count)], hypergraph)
+
+
+@pytest.mark.parametrize("candidates", [63, 64, 65, 66])
+def test_as_many_candidates_as_lanes(candidates, hypergraph, both_ways):
+    """No vertex is in all three edges, so each is a candidate of the root."""
+    random = Random(candidates)
+    places = [random.choice([{0}, {1}, {2}, {0, 1}, {1, 2}, {0, 2}]) for _ in range(candidates)]
+    assert_right([[v for v, own in enumerate(places, 1) if e in own] for e in range(3)], hypergraph)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "table",
+    [(4, 30, 41, "interval"), (7, 40, 5, "interval"), (10, 40, 8, "tree"), (5, 20, 4, "set")],
+)
+def test_chains_with_pauses_inside_parts(table, seed, write, both_ways, monkeypatch):
+    problem = generated(generators.random(*table, seed=seed), write)
+    whole = csp_vs.learn(problem).G.to_array(jobs=1)
+    short_slices(monkeypatch)
+    assert np.array_equal(csp_vs.learn(problem).G.to_array(jobs=1 + seed % 3), whole)
+    without_small_parts(monkeypatch)
+    plain = csp_vs.learn(problem).G.to_array(jobs=1)
+    assert len(whole) == len(plain) and not np.array_equal(whole, plain)
+    assert np.array_equal(np.unique(whole, axis=0), np.unique(plain, axis=0))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_intervals_against_the_textbook(seed, write, both_ways):
+    problem = generated(generators.random(3, 18, 15, "interval", seed=seed), write)
+    *_, row_by_row = csp_vs.candidate_elimination(problem)
+    assert same(csp_vs.learn(problem).G, row_by_row.G)
+
+
+def test_both_ways_give_one_order(write, monkeypatch):
+    """A run starts interpreted and goes on compiled, from the path at which it paused."""
+    problem, found = generated(generators.random(70, 40, 5, seed=1), write), []
+    for allowance in (10**18, -1):
+        monkeypatch.setattr(kernel, "ALLOWANCE", allowance)
+        found.append(csp_vs.learn(problem).G.to_array())
+    assert np.array_equal(*found)
+
+
+def test_most_members_come_from_small_parts(write, monkeypatch):
+    monkeypatch.setattr(kernel, "ALLOWANCE", 10**18)
+    honest, found = mmcs.search_part, []
+
+    def watched(part, output, place, depth, so_far):
+        progress = honest(part, output, place, depth, so_far)
+        found.append(progress.found - so_far.found)
+        return progress
+
+    monkeypatch.setattr(mmcs, "search_part", watched)
+    G = csp_vs.learn(generated(generators.random(20, 60, seed=1), write)).G
+    assert len(G.to_array(jobs=1)) < 1.1 * sum(found)
