@@ -15,7 +15,7 @@ from reference import minimal_hitting_sets, same
 
 import csp_vs
 from csp_vs.experiments import generators
-from csp_vs.learner import blocks, counting, redundant_rows
+from csp_vs.learner import counting, redundant_rows, store
 from csp_vs.learner.kernels import jobs, mmcs, search
 from csp_vs.learner.kernels.jobs import Tally
 from csp_vs.learner.kernels.shape import ShapeArrays
@@ -30,7 +30,7 @@ def generated(made, write, name="problem.csv"):
     return csp_vs.read(write(made.data, name), **made.options)
 
 
-def without_small_parts(monkeypatch):
+def without_subproblems(monkeypatch):
     """Chains that may fork are searched over the whole hypergraph to the last level."""
     honest = ShapeArrays.of
     monkeypatch.setattr(ShapeArrays, "of", lambda *given: honest(*given)._replace(has_forks=True))
@@ -63,7 +63,7 @@ def test_word_boundaries(width, hypergraph, both_ways, monkeypatch):
     rows = np.unpackbits(space.G.to_array().view(np.uint8), axis=1, bitorder="little")
     assert [frozenset(np.flatnonzero(row) + 1) for row in rows] == found
     assert csp_vs.verify(problem).verdict == "verified"
-    without_small_parts(monkeypatch)
+    without_subproblems(monkeypatch)
     assert sorted(map(sorted, vertex_sets(space.G))) == sorted(map(sorted, expected))
 
 
@@ -77,7 +77,7 @@ def test_machine_code_for_older_processors(processor, features):
         "compiled and (word_boundaries and not 400 or every_length or lanes or textbook)"
         " or operations and not 4200"
     )
-    names = ("test_kernels.py", "test_edge_lists.py", "test_small_parts.py")
+    names = ("test_kernels.py", "test_edge_lists.py", "test_last_levels.py")
     files = [str(Path(__file__).with_name(name)) for name in names]
     words = [sys.executable, "-m", "pytest", "-q", "-k", chosen, *files]
     result = subprocess.run(words, env=settings, capture_output=True, text=True)
@@ -217,15 +217,15 @@ def test_blocks_written_in_place_or_in_used_rows_are_the_same(cores, write, monk
     streamed = np.concatenate([block.words for block in G.blocks()])
     monkeypatch.setattr(jobs, "_BLOCK_WORDS", 500)
     monkeypatch.setattr(search, "_LONGEST_SLICE", 1 << 12)
-    monkeypatch.setattr(blocks, "_FIRST_WORDS", 1 << 14)
-    monkeypatch.setattr(blocks, "_GROWTH", 2)
-    honest, in_place = blocks.Store.rows_for_block, []
+    monkeypatch.setattr(store, "_FIRST_WORDS", 1 << 14)
+    monkeypatch.setattr(store, "_GROWTH", 2)
+    honest, in_place = store.Store.rows_for_block, []
 
-    def watched(store, *given):
-        rows = honest(store, *given)
-        in_place.append(np.shares_memory(rows, store._words))
+    def watched(own, *given):
+        rows = honest(own, *given)
+        in_place.append(np.shares_memory(rows, own._words))
         return rows
 
-    monkeypatch.setattr(blocks.Store, "rows_for_block", watched)
+    monkeypatch.setattr(store.Store, "rows_for_block", watched)
     assert np.array_equal(G.to_array(jobs=cores).view(np.int64), streamed)
     assert set(in_place) == {True, False} or cores > 1

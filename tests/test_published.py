@@ -65,3 +65,10 @@ def test_the_edges_are_the_published_ones(case, shared):
     names = {old: new for new, old in enumerate(sorted(frozenset().union(*published)), 1)}
     renamed = sorted(sorted(map(names.get, edge)) for edge in published)
     assert sorted(map(sorted, edges_of(case.content.data))) == renamed
+
+
+def test_a_seed_only_renumbers_the_threshold_graph():
+    plain, shuffled = (edges_of(generators.threshold(10, seed).data) for seed in (None, 1))
+    assert set(plain) != set(shuffled) and len(set(shuffled)) == len(plain)
+    sizes = [sorted(map(len, minimal_hitting_sets(edges))) for edges in (plain, shuffled)]
+    assert sizes[0] == sizes[1]

@@ -103,9 +103,16 @@ def _threshold_edges(vertices: int) -> list[Edge]:
     return [(low, high) for high in range(2, vertices + 1, 2) for low in range(1, high)]
 
 
-def threshold(vertices: int) -> Generated:
-    """TH, the threshold graph: an edge from each even vertex to every lower one."""
-    return _hypergraph(_threshold_edges(vertices), vertices // 2 + 1)
+def threshold(vertices: int, seed: int | None = None) -> Generated:
+    """TH, the threshold graph: an edge from each even vertex to every lower one.
+
+    With a seed the vertices are numbered at random, which hides the pattern from a diagram.
+    """
+    numbers = np.arange(vertices + 1)
+    if seed is not None:
+        np.random.default_rng(seed).shuffle(numbers[1:])
+    edges = (sorted(numbers[list(edge)].tolist()) for edge in _threshold_edges(vertices))
+    return _hypergraph(edges, vertices // 2 + 1)
 
 
 def _self_dual(edges: Iterable[Edge], dual: Iterable[Edge], vertices: int) -> Generated:

@@ -11,9 +11,10 @@ import numpy as np
 
 from csp_vs.errors import InputError, TooLarge
 from csp_vs.learner import breakdown
-from csp_vs.learner.blocks import Store, leading, member_bytes, most_held
+from csp_vs.learner.blocks import leading, member_bytes, most_held
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.search import Search
+from csp_vs.learner.store import Store
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.runtime import bits, limits

@@ -11,9 +11,10 @@ from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels.jobs import HittingSets, Tally, Weighed, closed_set_count
 from csp_vs.learner.kernels.search import Search
 from csp_vs.learner.kernels.tally import LARGEST_CLASS
+from csp_vs.learner.kernels.zdd import size_of
 from csp_vs.learner.network import network_of
-from csp_vs.learner.regular import diagram_of_G, size_of
 from csp_vs.learner.twins import Twins
+from csp_vs.learner.zdd_dual import diagram_of_G
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.language import Language
 from csp_vs.runtime import bits
@@ -25,10 +26,11 @@ from csp_vs.runtime.progress import progress
 #: Kernel steps before a diagram is tried. Diagrams win on short edges and lose on long ones.
 _STEPS_SHORT_EDGES, _STEPS_LONG_EDGES = 1 << 26, 1 << 33
 _SHORT_EDGE = 5
-#: A diagram gets a node for so many steps of the search so far, which takes about as long. If that
-#: is too few, it is tried again once the search has gone on so many times as long.
-_STEPS_PER_NODE, _LONGER, _FEWEST_NODES = 1 << 9, 8, 1 << 17
-#: A diagram can take this long to fail, so it is not tried where a contraction takes less.
+#: A diagram gets room for a node for so many steps of the search so far, or else for the fewest.
+_STEPS_PER_NODE, _FEWEST_NODES = 1 << 9, 1 << 17
+#: If it runs out, it is tried again once the search has gone on this many times as long.
+_LONGER = 8
+#: No diagram is tried where a contraction takes fewer steps, since that is sure to succeed.
 _STEPS_OF_A_DIAGRAM = 1 << 35
 #: A contraction is planned at once for so many chains and edges, and else after so many steps
 #: of search for each edge.
@@ -42,7 +44,8 @@ _REMEMBERED_WORDS, _REMEMBERED_COUNTS = 1 << 24, 1 << 16
 def count_part(part: Hypergraph, minimal: bool, stop_above: float = inf) -> int:
     """The hitting sets of a connected part or, if they are over `stop_above`, any number that is.
 
-    A kernel searches. If that drags on, another method takes the whole count over.
+    Edges that follow a pattern give the minimal ones at once. Otherwise a kernel searches and, if
+    that drags on, another method takes the whole count over.
     """
     if minimal and (diagram := diagram_of_G(part)) is not None:
         return size_of(diagram)

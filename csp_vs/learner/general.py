@@ -6,17 +6,18 @@ from math import prod
 
 import numpy as np
 
-from csp_vs.learner.blocks import Store, most_held
+from csp_vs.learner.blocks import most_held
 from csp_vs.learner.boundary import CappedBoundary, sum_up_to
 from csp_vs.learner.breakdown import Factor, has_one_vertex_per_attribute
 from csp_vs.learner.counting import count_part
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.kernels.families import sets_of
 from csp_vs.learner.kernels.jobs import HittingSets
+from csp_vs.learner.kernels.zdd import sets_of
 from csp_vs.learner.lone_edges import lone_edges
 from csp_vs.learner.lower_bound import surely_exceeds
-from csp_vs.learner.regular import diagram_of_G
+from csp_vs.learner.store import Store
 from csp_vs.learner.twins import Twins
+from csp_vs.learner.zdd_dual import diagram_of_G
 from csp_vs.model.hypothesis import Hypothesis
 from csp_vs.model.packed import Packed
 from csp_vs.runtime import bits
@@ -81,6 +82,7 @@ class GeneralBoundary(CappedBoundary):
             return sets_of(diagram, len(graph))
         twins = Twins.of(graph, capped=cap is not None)
         merged = twins.graph
+        # Only blocks that reach the store as they are can be written there.
         job = HittingSets(merged, cap, None if twins.are_merged else store)
         return twins.expanded(self._search(job, len(merged), merged.edges))
 

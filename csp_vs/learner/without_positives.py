@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from csp_vs.errors import InputError
-from csp_vs.learner.blocks import Store
 from csp_vs.learner.general import GeneralBoundary
 from csp_vs.learner.hypergraph import Hypergraph
+from csp_vs.learner.store import Store
 from csp_vs.model.packed import Packed
 from csp_vs.runtime.bits import Words
 

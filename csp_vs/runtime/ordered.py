@@ -21,7 +21,7 @@ _HELD_PER_CORE = 12
 
 
 @dataclass(eq=False)
-class _Slot(Generic[Task, Result]):
+class _Entry(Generic[Task, Result]):
     task: Task
     is_taken: bool = False
     #: Empty until the task is done.
@@ -40,13 +40,13 @@ class InOrder(Generic[Task, Result]):
         self._pool = ThreadPoolExecutor(cores())
         #: Guards all that follows.
         self._changed = Condition()
-        self._slots: list[_Slot[Task, Result]] = [_Slot(first)]
-        self._idle_helpers, self._is_closed = cores() - 1, False
+        self._entries: list[_Entry[Task, Result]] = [_Entry(first)]
+        self._idle_threads, self._is_closed = cores() - 1, False
         self._failure: BaseException | None = None
 
     def __iter__(self) -> Iterator[Result]:
         try:
-            while self._slots:
+            while self._entries:
                 check_time()
                 yield from self._step()
         finally:
@@ -59,49 +59,51 @@ class InOrder(Generic[Task, Result]):
         with self._changed:
             if self._failure:
                 raise self._failure
-            if self._slots[0].result:
-                return self._slots.pop(0).result
-            slot = self._take()
-            if slot is None:
+            if self._entries[0].result:
+                return self._entries.pop(0).result
+            entry = self._take()
+            if entry is None:
                 self._changed.wait(POLL_SECONDS)
                 return []
-        self._complete(slot, is_next=slot is self._slots[0])
+        self._complete(entry, is_next=entry is self._entries[0])
         return []
 
-    def _available(self) -> list[_Slot[Task, Result]]:
+    def _available(self) -> list[_Entry[Task, Result]]:
         """The earliest tasks that wait, as far as there is room. The very first always has room."""
-        waiting = [slot for slot in self._slots if not slot.is_taken]
-        room = self._most_taken - (len(self._slots) - len(waiting))
-        return [] if self._is_closed else waiting[: max(room, waiting[:1] == self._slots[:1])]
+        waiting = [entry for entry in self._entries if not entry.is_taken]
+        room = self._most_taken - (len(self._entries) - len(waiting))
+        if waiting and waiting[0] is self._entries[0]:
+            room = max(room, 1)
+        return waiting[:room] if room > 0 and not self._is_closed else []
 
-    def _take(self) -> _Slot[Task, Result] | None:
-        """One task for this thread. An idle helper is started if there is another."""
+    def _take(self) -> _Entry[Task, Result] | None:
+        """One task for this thread. An idle thread is started if there is another."""
         available = self._available()
         if not available:
             return None
         available[0].is_taken = True
-        if len(available) > 1 and self._idle_helpers:
-            self._idle_helpers -= 1
+        if len(available) > 1 and self._idle_threads:
+            self._idle_threads -= 1
             self._pool.submit(self._help)
         return available[0]
 
-    def _complete(self, slot: _Slot[Task, Result], is_next: bool) -> None:
-        result, rest = self._run(slot.task, is_next)
+    def _complete(self, entry: _Entry[Task, Result], is_next: bool) -> None:
+        result, rest = self._run(entry.task, is_next)
         with self._changed:
-            after = self._slots.index(slot) + 1
-            self._slots[after:after] = map(_Slot, rest)
-            slot.result.append(result)
+            after = self._entries.index(entry) + 1
+            self._entries[after:after] = map(_Entry, rest)
+            entry.result.append(result)
             self._changed.notify()
 
     def _help(self) -> None:
-        """A helper never waits, so a reader that stops reading leaves no thread stuck."""
+        """A thread of the pool never waits, so a reader that stops reading leaves none stuck."""
         try:
             while True:
                 with self._changed:
-                    slot = self._take()
-                    if slot is None:
-                        self._idle_helpers += 1
+                    entry = self._take()
+                    if entry is None:
+                        self._idle_threads += 1
                         return
-                self._complete(slot, is_next=False)
+                self._complete(entry, is_next=False)
         except BaseException as error:
             self._failure = error

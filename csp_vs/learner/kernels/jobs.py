@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from csp_vs.learner.blocks import Store
 from csp_vs.learner.hypergraph import Hypergraph
 from csp_vs.learner.kernels import tally
+from csp_vs.learner.kernels.last_levels import MOST_IN_A_VISIT
 from csp_vs.learner.kernels.mmcs import MINIMAL_HITTING_SETS
 from csp_vs.learner.kernels.search import Call
 from csp_vs.learner.kernels.shape import ShapeArrays
-from csp_vs.learner.kernels.small_part import PartArrays
-from csp_vs.learner.kernels.small_search import MOST_IN_A_VISIT
+from csp_vs.learner.kernels.subproblem import SubproblemArrays
 from csp_vs.learner.kernels.tolerant_general import MINIMAL_FREQUENT_SETS
 from csp_vs.learner.kernels.tolerant_specific import MAXIMAL_FREQUENT_SETS
 from csp_vs.learner.kernels.tolerant_tally import FREQUENT_HITTING_SETS
+from csp_vs.learner.store import Store
 from csp_vs.model.tolerance import Thresholds
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
@@ -26,7 +26,7 @@ from csp_vs.runtime.vertex_sets import SPOILT_ROWS, padded
 #: A block of results stays within the processor's last cache. With smaller blocks, a search whose
 #: results come quickly spends more on handing them over than a second core saves.
 _BLOCK_WORDS = 1 << 19
-#: Rows for `write_each` to spoil, and for the words by which a set may overrun its unpadded row.
+#: Rows that are written blindly, and for the words by which a set may overrun its unpadded row.
 _SPARE_ROWS = SPOILT_ROWS + 2
 
 
@@ -45,12 +45,12 @@ class HittingSets:
 
     def _more(self, call: Call) -> tuple[Any, ...]:
         """The arguments that are this search's own, afresh for each call."""
-        return (PartArrays.of(*call.spare_sets.shape[1:]),)
+        return (SubproblemArrays.of(*call.spare_sets.shape[1:]),)
 
     def run(self, call: Call) -> Words:
         most = min(call.work, _BLOCK_WORDS) // self._words
-        # The kernel can pause only after a visit, which finds at most one set for each vertex, and
-        # the first visit in a small part.
+        # Between two chances to pause, a visit finds at most a set for each vertex, and the first
+        # visit in a subproblem finds some more.
         rows = most + self._vertices + MOST_IN_A_VISIT + _SPARE_ROWS
         if self._store:
             out = self._store.rows_for_block(rows, call.is_next)
@@ -94,10 +94,10 @@ class MinimalFrequentSets(HittingSets):
 
     def __init__(self, graph: Hypergraph, thresholds: Thresholds, cap: int | None = None) -> None:
         super().__init__(graph, cap)
-        self._arguments = partial(_tolerant_arguments, graph, thresholds)
+        self._graph, self._thresholds = graph, thresholds
 
     def _more(self, call: Call) -> tuple[Any, ...]:
-        return self._arguments()
+        return _tolerant_arguments(self._graph, self._thresholds)
 
 
 class MaximalFrequentSets(MinimalFrequentSets):

@@ -8,12 +8,15 @@ and that vertex's parent would not.
 
 Invariant: every chosen vertex has a critical edge, and would keep one if any single candidate
 were chosen too. So, unlike in the paper, no set is ever tested for minimality.
+
+The last levels, where most nodes are, are handed over to `last_levels.py`.
 """
 
 from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
+from csp_vs.learner.kernels.last_levels import search_last_levels
 from csp_vs.learner.kernels.shape import (
     Output,
     Shape,
@@ -27,9 +30,14 @@ from csp_vs.learner.kernels.shape import (
     shape_of,
 )
 from csp_vs.learner.kernels.size_cap import within_cap
-from csp_vs.learner.kernels.small_part import Part, PartArrays, is_small, part_of, plant
-from csp_vs.learner.kernels.small_search import search_part
-from csp_vs.learner.kernels.tree import Place, Progress, Tree, depth_first
+from csp_vs.learner.kernels.subproblem import (
+    Subproblem,
+    SubproblemArrays,
+    is_small,
+    renumber,
+    subproblem_of,
+)
+from csp_vs.learner.kernels.tree import Place, Tree, WalkState, depth_first
 from csp_vs.runtime.bits import Words
 from csp_vs.runtime.edge_lists import (
     count_missing,
@@ -64,7 +72,7 @@ class State(NamedTuple):
     #: By depth: the vertices in every unhit edge, and those that must be chosen together.
     in_all_unhit: SetRows
     forced: SetRows
-    part: Part
+    sub: Subproblem
 
 
 @invariant
@@ -79,15 +87,15 @@ def _assert_invariant(tree: Tree, depth: int) -> None:
 
 
 @helper
-def _begin(tree: Tree, given: tuple[ShapeArrays, Words, Words, PartArrays]) -> State:
-    shape, out, spare_sets, part = given
+def _begin(tree: Tree, given: tuple[ShapeArrays, Words, Words, SubproblemArrays]) -> State:
+    shape, out, spare_sets, sub = given
     width = tree.width
     state = State(
         shape_of(width, shape),
         output_to(width, out),
         set_rows(width, spare_sets[0]),
         set_rows(width, spare_sets[1]),
-        part_of(tree, part),
+        subproblem_of(tree, sub),
     )
     tree.candidates[0] = state.shape.everything
     state.in_all_unhit[0] = keep_missing(tree.lists, 0, 1, below(width, 0)).common
@@ -200,16 +208,16 @@ def first_to_hit(tree: Tree, shape: Shape, unhit: int) -> VertexSet:
 
 
 @helper
-def _hand_over(tree: Tree, state: State, place: Place, depth: int, so_far: Progress) -> Progress:
-    """Below a small node the search goes on in `small_search.py`, which is quicker there."""
+def _hand_over(tree: Tree, state: State, place: Place, depth: int, so_far: WalkState) -> WalkState:
+    """The node's last vertices are reported and no longer candidates, so none is found twice."""
     branches = tree.branches[depth]
     candidates = tree.candidates[depth] | branches
     if is_empty(branches) or not is_small(tree, state.shape, depth, candidates):
         return so_far
     tree.branches[depth] = below(tree.width, 0)
-    work = so_far.work + plant(state.part, tree, state.shape, depth, candidates)
-    so_far = Progress(so_far.status, so_far.found, work)
-    return search_part(state.part, state.output, place, depth, so_far)
+    work = so_far.work + renumber(state.sub, tree, state.shape, depth, candidates)
+    so_far = WalkState(so_far.status, so_far.found, work)
+    return search_last_levels(state.sub, state.output, place, depth, so_far)
 
 
 MINIMAL_HITTING_SETS = depth_first(_begin, _visit, _descend, _hand_over)

@@ -111,7 +111,7 @@ class Search(Generic[Result]):
             function = self._job.kernel.pick(max(work + replay, self._dearest_node))
             is_interpreted = function is self._job.kernel.interpreted
             allowed = work if is_interpreted else max(work, self._least_compiled)
-            result, call = self._slice(function, tasks.pop(), allowed)
+            result, call = self._slice(function, tasks.pop(), allowed, is_next=True)
             self.work += allowed
             tasks += call.rest()
             self.is_finished = not tasks
@@ -133,7 +133,7 @@ class Search(Generic[Result]):
             yield result
 
     def _slice(
-        self, function: Callable[..., Any], task: Task, work: int, is_next: bool = True
+        self, function: Callable[..., Any], task: Task, work: int, is_next: bool = False
     ) -> tuple[Result, Call]:
         while True:
             if not hasattr(self._own, "memory"):

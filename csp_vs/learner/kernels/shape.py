@@ -24,6 +24,7 @@ from csp_vs.runtime.vertex_sets import (
     unpadded_rows,
     without_lowest,
     write_each,
+    write_unions,
 )
 
 #: A hypergraph is sparse if its edges have less than this share of the vertices, on average.
@@ -159,4 +160,14 @@ def report_each(output: Output, found: int, chosen: VertexSet, last: VertexSet) 
     """One set for each of the last vertices, together with those chosen."""
     if output.is_written:
         write_each(output.rows, found, chosen, last)
+    return found + size(last)
+
+
+@helper
+def report_unions(
+    output: Output, found: int, chosen: VertexSet, originals: SetRows, last: VertexSet
+) -> int:
+    """As `report_each`, where the last vertices are numbers of rows of `originals`."""
+    if output.is_written:
+        write_unions(output.rows, found, chosen, originals, last)
     return found + size(last)

@@ -76,7 +76,7 @@ class Tree(NamedTuple):
     room: int
 
 
-class Progress(NamedTuple):
+class WalkState(NamedTuple):
     #: The length of the path at which a walk paused, `FINISHED` or `STACK_FULL`.
     status: int
     found: int
@@ -84,7 +84,7 @@ class Progress(NamedTuple):
 
 
 @helper
-def _keeps_all(tree: Tree, state: Any, place: Place, depth: int, so_far: Progress) -> Progress:
+def _no_hand_over(tree: Tree, state: Any, place: Place, depth: int, so_far: WalkState) -> WalkState:
     return so_far
 
 
@@ -92,21 +92,21 @@ def walk_of(
     visit: Callable[..., int],
     descend: Callable[..., bool],
     cost: Callable[..., int],
-    hand_over: Callable[..., Progress] = _keeps_all,
-) -> Callable[..., Progress]:
+    hand_over: Callable[..., WalkState] = _no_hand_over,
+) -> Callable[..., WalkState]:
     """The walk below a node, from a search's helpers. Of a `Tree`, it needs only `width`,
     `branches` and `replayed`.
 
     - `visit(tree, state, depth, found)` counts the node's results, and sets its branches.
-    - `descend(tree, state, depth, vertex)` builds a child, whose lists may be up to twice as
-      long as its parent's, or returns False if no result lies below it.
+    - `descend(tree, state, depth, vertex)` builds a child, or returns False if no result lies
+      below it.
     - `cost(tree, depth)` is the work of a child, or `STACK_FULL` if there is no room for one.
     - `hand_over(tree, state, place, depth, so_far)` may take a visited node's branches away, and
-      do their work by another walk.
+      do their work by another walk. This one goes on unless that pauses.
     """
 
     @helper
-    def walk(tree: Tree, state: Any, place: Place, root: int, so_far: Progress) -> Progress:
+    def walk(tree: Tree, state: Any, place: Place, root: int, so_far: WalkState) -> WalkState:
         depth, top, path = root, max(root, place.top), place.path
         found, work = so_far.found, so_far.work
         while True:
@@ -114,11 +114,11 @@ def walk_of(
             if is_replayed(tree, depth):
                 found = 0  # An earlier call has had this node's results.
             status, found, work = hand_over(
-                tree, state, place, depth, Progress(FINISHED, found, work)
+                tree, state, place, depth, WalkState(FINISHED, found, work)
             )
             if status != FINISHED:
                 _note_following(tree, root, depth, place)
-                return Progress(status, found, work)
+                return WalkState(status, found, work)
             if is_replayed(tree, depth):
                 # It has had the branches up to the path too.
                 tree.branches[depth] = tree.branches[depth] & ~below(tree.width, path[depth])
@@ -127,17 +127,19 @@ def walk_of(
                 if is_empty(branches):
                     depth -= 1
                     if depth < top:
-                        return Progress(FINISHED, found, work)
+                        return WalkState(FINISHED, found, work)
                     continue
                 vertex = path[depth] = lowest(branches)
                 tree.branches[depth] = without_lowest(branches)
-                if work > place.allowance or found > place.most_found:
+                is_spent = work > place.allowance or found > place.most_found
+                # A pause short of the end of the path would have the next call repeat results.
+                if is_spent and not is_replayed(tree, depth):
                     _note_following(tree, root, depth + 1, place)
-                    return Progress(depth + 1, found, work)
+                    return WalkState(depth + 1, found, work)
 
                 step = cost(tree, depth)
                 if step == STACK_FULL:
-                    return Progress(STACK_FULL, 0, work)
+                    return WalkState(STACK_FULL, 0, work)
                 if is_replayed(tree, depth):
                     if depth + 1 == place.length:
                         tree.replayed[0] = 0
@@ -154,17 +156,19 @@ def depth_first(
     begin: Callable[..., Any],
     visit: Callable[..., int],
     descend: Callable[..., bool],
-    hand_over: Callable[..., Progress] = _keeps_all,
+    hand_over: Callable[..., WalkState] = _no_hand_over,
 ) -> Kernel[tuple[int, int]]:
     """The kernel of a search. `begin(tree, given)` sets up the root, and returns the search's own
-    state. For the other helpers, see `walk_of`."""
+    state. For the other helpers, see `walk_of`. A child's lists may be up to twice as long as
+    its parent's.
+    """
     walk = walk_of(visit, descend, _cost_of_lists, hand_over)
 
     def search(width: Width, memory: Memory, place: Place, given: Any) -> tuple[int, int]:
         tree = _planted(width, memory)
         state = begin(tree, given)
         tree.replayed[0] = place.length
-        status, found, _ = walk(tree, state, _opened(place), 0, Progress(FINISHED, 0, 0))
+        status, found, _ = walk(tree, state, _opened(place), 0, WalkState(FINISHED, 0, 0))
         return status, found
 
     # The cache of compiled code files each kernel under its name.

@@ -20,6 +20,9 @@ VERTEX, LACKING, HAVING = range(3)
 NO_SETS, EMPTY_SET = range(2)
 #: Sets that have more distinct prefixes than this, on average, have too little in common.
 _PREFIXES_PER_SET = 6
+#: The rows of a trie. For each prefix: the one that it extends, its last vertex, and the latest
+#: prefix so far that extends it.
+_SHORTER, _LAST_VERTEX, _LATEST_CHILD = range(3)
 #: Blocks start short, so that a small limit stays interpreted, and end within the cache.
 _FIRST_WORDS, _BLOCK_WORDS = 1 << 6, 1 << 16
 
@@ -27,30 +30,34 @@ _FIRST_WORDS, _BLOCK_WORDS = 1 << 6, 1 << 16
 def diagram_of(sets: Words, most_nodes: int) -> Ints | None:
     """None if it has more nodes, or the sets are too unlike. Some set must have a vertex."""
     room, vertices = _PREFIXES_PER_SET * len(sets) + 2, 64 * sets.shape[1]
-    trie, ends = np.zeros((3, room), np.int32), np.zeros(len(sets), np.int32)
-    waiting, behind = np.full(vertices + 1, -1, np.int32), np.empty_like(ends)
-    prefixes = _fill_trie.pick(4 * room)(sets, trie, ends, waiting, behind)
+    trie, prefix_of = np.zeros((3, room), np.int32), np.zeros(len(sets), np.int32)
+    waiting, behind = np.full(vertices + 1, -1, np.int32), np.empty_like(prefix_of)
+    prefixes = _fill_trie.pick(4 * room)(sets, trie, prefix_of, waiting, behind)
     if prefixes < 0:
         return None
     families = np.full(prefixes, NO_SETS, np.int32)
-    families[ends] = EMPTY_SET
+    families[prefix_of] = EMPTY_SET
     nodes, table = np.zeros((most_nodes, 3), np.int64), np.zeros(4 * most_nodes + 1, np.int64)
     count = _merge_equal.pick(4 * prefixes)(trie, families, nodes, table)
     return nodes[:count] if count >= 0 else None
 
 
 @Kernel
-def _fill_trie(sets: Words, trie: Ints, ends: Ints, first_waiting: Ints, next_waiting: Ints) -> int:
+def _fill_trie(
+    sets: Words, trie: Ints, prefix_array: Ints, waiting_array: Ints, behind_array: Ints
+) -> int:
     """Number the sets' distinct prefixes in the order of their last vertex, and give how many.
 
-    Prefix 0 is empty. Each other is a shorter one and a last vertex, which go in the trie's first
-    two rows. `ends` gets each set's whole prefix. If the trie is too short, the answer is -1.
+    Prefix 0 is empty. `prefix_of` ends with each set's whole prefix. If the trie is too short, the
+    answer is -1.
 
     Each set waits in a list of its next vertex, so that a vertex touches only its own sets.
+    `waiting` has the first set of each list, and `behind` the set that follows each.
     """
-    shorter, last, newest_child = pointer(trie[0]), pointer(trie[1]), pointer(trie[2])
-    words, rows, prefix_of = sets.shape[1], pointer(sets), pointer(ends)
-    waiting, behind = pointer(first_waiting), pointer(next_waiting)
+    shorter, last = pointer(trie[_SHORTER]), pointer(trie[_LAST_VERTEX])
+    latest_child, prefix_of = pointer(trie[_LATEST_CHILD]), pointer(prefix_array)
+    waiting, behind = pointer(waiting_array), pointer(behind_array)
+    words, rows = sets.shape[1], pointer(sets)
     for row in range(len(sets)):
         vertex = _next_vertex(rows, words, row, 0)
         behind[row], waiting[vertex] = waiting[vertex], row
@@ -59,12 +66,12 @@ def _fill_trie(sets: Words, trie: Ints, ends: Ints, first_waiting: Ints, next_wa
         row, first_of_vertex = waiting[vertex], count
         while row >= 0:
             prefix = prefix_of[row]
-            if newest_child[prefix] < first_of_vertex:
+            if latest_child[prefix] < first_of_vertex:
                 if count == trie.shape[1]:
                     return -1
-                newest_child[prefix], shorter[count], last[count] = count, prefix, vertex
+                latest_child[prefix], shorter[count], last[count] = count, prefix, vertex
                 count += 1
-            prefix_of[row] = newest_child[prefix]
+            prefix_of[row] = latest_child[prefix]
             later, next_row = _next_vertex(rows, words, row, vertex + 1), behind[row]
             behind[row], waiting[later] = waiting[later], row
             row = next_row
@@ -91,7 +98,7 @@ def _merge_equal(trie: Ints, families: Ints, nodes: Ints, table: Ints) -> int:
     """
     count = EMPTY_SET + 1
     for prefix in range(len(families) - 1, 0, -1):
-        shorter, vertex = trie[0, prefix], int(trie[1, prefix])
+        shorter, vertex = trie[_SHORTER, prefix], int(trie[_LAST_VERTEX, prefix])
         lacking, having = int(families[shorter]), int(families[prefix])
         slot = (vertex * 1_000_003 + lacking * 7_919 + having * 104_729) % len(table)
         while table[slot] and not _is_node(nodes, table[slot], vertex, lacking, having):
@@ -108,8 +115,16 @@ def _merge_equal(trie: Ints, families: Ints, nodes: Ints, table: Ints) -> int:
 
 @helper
 def _is_node(nodes: Ints, node: int, vertex: int, lacking: int, having: int) -> bool:
-    same_parts = nodes[node, LACKING] == lacking and nodes[node, HAVING] == having
-    return bool(same_parts and nodes[node, VERTEX] == vertex)
+    same_children = nodes[node, LACKING] == lacking and nodes[node, HAVING] == having
+    return bool(same_children and nodes[node, VERTEX] == vertex)
+
+
+def size_of(nodes: Ints) -> int:
+    """How many sets a diagram has."""
+    sizes = [0, 1]
+    for node in nodes[EMPTY_SET + 1 :].tolist():
+        sizes.append(sizes[node[LACKING]] + sizes[node[HAVING]])
+    return sizes[-1]
 
 
 def sets_of(nodes: Ints, vertices: int) -> Iterator[Words]:

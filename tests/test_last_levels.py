@@ -5,12 +5,12 @@ from random import Random
 import numpy as np
 import pytest
 from reference import minimal_hitting_sets, same
-from test_kernels import generated, vertex_sets, without_small_parts
+from test_kernels import generated, vertex_sets, without_subproblems
 
 import csp_vs
 from csp_vs.experiments import generators
 from csp_vs.learner import twins
-from csp_vs.learner.kernels import mmcs, search
+from csp_vs.learner.kernels import mmcs, search, subproblem
 from csp_vs.runtime import kernel
 
 
@@ -50,12 +50,12 @@ def test_as_many_candidates_as_lanes(candidates, hypergraph, both_ways):
     "table",
     [(4, 30, 41, "interval"), (7, 40, 5, "interval"), (10, 40, 8, "tree"), (5, 20, 4, "set")],
 )
-def test_chains_with_pauses_inside_parts(table, seed, write, both_ways, monkeypatch):
+def test_chains_with_pauses_inside_subproblems(table, seed, write, both_ways, monkeypatch):
     problem = generated(generators.random(*table, seed=seed), write)
     whole = csp_vs.learn(problem).G.to_array(jobs=1)
     short_slices(monkeypatch)
     assert np.array_equal(csp_vs.learn(problem).G.to_array(jobs=1 + seed % 3), whole)
-    without_small_parts(monkeypatch)
+    without_subproblems(monkeypatch)
     plain = csp_vs.learn(problem).G.to_array(jobs=1)
     assert len(whole) == len(plain) and not np.array_equal(whole, plain)
     assert np.array_equal(np.unique(whole, axis=0), np.unique(plain, axis=0))
@@ -77,15 +77,25 @@ def test_both_ways_give_one_order(write, monkeypatch):
     assert np.array_equal(*found)
 
 
-def test_most_members_come_from_small_parts(write, monkeypatch):
+def test_most_members_come_from_subproblems(write, monkeypatch):
     monkeypatch.setattr(kernel, "ALLOWANCE", 10**18)
-    honest, found = mmcs.search_part, []
+    honest, found = mmcs.search_last_levels, []
 
-    def watched(part, output, place, depth, so_far):
-        progress = honest(part, output, place, depth, so_far)
+    def watched(sub, output, place, depth, so_far):
+        progress = honest(sub, output, place, depth, so_far)
         found.append(progress.found - so_far.found)
         return progress
 
-    monkeypatch.setattr(mmcs, "search_part", watched)
+    monkeypatch.setattr(mmcs, "search_last_levels", watched)
     G = csp_vs.learn(generated(generators.random(20, 60, seed=1), write)).G
     assert len(G.to_array(jobs=1)) < 1.1 * sum(found)
+
+
+def test_a_replay_never_pauses(write, monkeypatch):
+    """Renumbering a node on the path costs more than this slice is allowed in all."""
+    problem = generated(generators.sparse(24, 90, 4, seed=1), write)
+    whole = csp_vs.learn(problem).G.to_array(jobs=1)
+    short_slices(monkeypatch)
+    monkeypatch.setattr(kernel, "ALLOWANCE", 10**18)
+    monkeypatch.setattr(subproblem, "NODE_WORK", 10**6)
+    assert np.array_equal(csp_vs.learn(problem).G.to_array(timeout=60, jobs=1), whole)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.kernels.families import EMPTY_SET, NO_SETS, diagram_of
+from csp_vs.learner.kernels.zdd import EMPTY_SET, NO_SETS, diagram_of
 from csp_vs.runtime.bits import Ints
 from csp_vs.runtime.budget import check_time, timed
 from csp_vs.runtime.threads import aside
@@ -26,10 +26,12 @@ _MANY_EDGES = 2048
 #: The most nodes in the edges' diagram, and steps in the recursion. They keep the cost of giving up
 #: to about that of reading the edges.
 _NODES_PER_EDGE, _STEPS_PER_EDGE = 1 / 8, 1 / 4
+#: A step's union and difference may make any number of nodes. This is the most on average.
+_NODES_PER_STEP = 16
 
 
 def diagram_of_G(graph: Hypergraph) -> Ints | None:
-    """As `kernels/families.py` has diagrams, or None if a search will be quicker.
+    """G as a diagram in the form of `kernels/zdd.py`, or None to leave it to a search.
 
     No edge may be empty.
     """
@@ -41,13 +43,6 @@ def diagram_of_G(graph: Hypergraph) -> Ints | None:
     return _dualised(edges, len(graph), int(len(graph.edges) * _STEPS_PER_EDGE))
 
 
-def size_of(diagram: Ints) -> int:
-    sizes = [0, 1]
-    for _, lacking, having in diagram[EMPTY_SET + 1 :].tolist():
-        sizes.append(sizes[lacking] + sizes[having])
-    return sizes[-1]
-
-
 @aside
 def _dualised(edges: Ints, vertices: int, most_steps: int) -> Ints | None:
     from oxidd.util import DDMemoryError
@@ -57,8 +52,8 @@ def _dualised(edges: Ints, vertices: int, most_steps: int) -> Ints | None:
 
     if vertices > MAX_VARIABLES:
         return None
-    # Every node that is made stays in use, so it never depends on a collection whether they fit.
-    room = 16 * most_steps + len(edges) + 2 * vertices
+    # No node becomes garbage, so running out of room does not depend on when OxiDD collects.
+    room = _NODES_PER_STEP * most_steps + len(edges) + 2 * vertices
     manager = ZBDDManager(room, room, 1)
     manager.add_vars(vertices)
     singletons = [manager.singleton(vertex) for vertex in range(vertices)]
@@ -77,8 +72,8 @@ def _minimal_hitting_sets(
 ) -> "Family | None":
     """Those of the last of the families, or None after too many steps.
 
-    Without the lowest vertex, a set must hit what is left of all edges. With it, a set must hit
-    the edges that lack it, and is minimal unless it would do without. The recursion is as deep as
+    Let v be the lowest vertex, E₀ the edges that lack it, and E₁ those that have it, without it.
+    Then Tr(E) = Tr(E₀ ∪ E₁) ∪ {T ∪ {v} : T ∈ Tr(E₀) − Tr(E₀ ∪ E₁)}. The recursion is as deep as
     the vertices are many, so it keeps a stack of its own.
     """
     no_sets, empty_set = families[NO_SETS], families[EMPTY_SET]
@@ -86,7 +81,7 @@ def _minimal_hitting_sets(
     while pending:
         check_time()
         edges = pending[-1]
-        vertex, having, lacking = _parts(edges)
+        vertex, having, lacking = _cofactors(edges)
         remainders = having | lacking
         if unknown := [family for family in (remainders, lacking) if family not in known]:
             pending.append(unknown[0])
@@ -104,8 +99,8 @@ def _as_array(family: "Family", no_sets: "Family", empty_set: "Family") -> Ints:
     rows = [(0, 0, 0)] * len(numbers)
     while pending:
         check_time()
-        vertex, having, lacking = _parts(pending[-1])
-        if unknown := [part for part in (having, lacking) if part not in numbers]:
+        vertex, having, lacking = _cofactors(pending[-1])
+        if unknown := [child for child in (having, lacking) if child not in numbers]:
             pending.append(unknown[0])
         else:
             numbers[pending.pop()] = len(rows)
@@ -113,8 +108,8 @@ def _as_array(family: "Family", no_sets: "Family", empty_set: "Family") -> Ints:
     return np.array(rows, np.int64)
 
 
-def _parts(family: "Family") -> tuple[int, "Family", "Family"]:
+def _cofactors(family: "Family") -> tuple[int, "Family", "Family"]:
     """The lowest vertex, the sets that have it, without it, and the sets that lack it."""
-    vertex, parts = family.node_var(), family.cofactors()
-    assert vertex is not None and parts is not None
-    return vertex, *parts
+    vertex, cofactors = family.node_var(), family.cofactors()
+    assert vertex is not None and cofactors is not None
+    return vertex, *cofactors

@@ -10,17 +10,17 @@ from test_kernels import generated
 
 import csp_vs
 from csp_vs.experiments import generators
-from csp_vs.learner import regular
-from csp_vs.learner.kernels import families
+from csp_vs.learner import zdd_dual
+from csp_vs.learner.kernels import zdd
 from csp_vs.runtime import bits
 
 
 @pytest.fixture
 def always_tried(monkeypatch):
-    monkeypatch.setattr(regular, "_MANY_EDGES", 1)
-    monkeypatch.setattr(regular, "_NODES_PER_EDGE", 64)
-    monkeypatch.setattr(regular, "_STEPS_PER_EDGE", 1024)
-    monkeypatch.setattr(families, "_PREFIXES_PER_SET", 64)
+    monkeypatch.setattr(zdd_dual, "_MANY_EDGES", 1)
+    monkeypatch.setattr(zdd_dual, "_NODES_PER_EDGE", 64)
+    monkeypatch.setattr(zdd_dual, "_STEPS_PER_EDGE", 1024)
+    monkeypatch.setattr(zdd, "_PREFIXES_PER_SET", 64)
 
 
 def boundary(edges):
@@ -29,22 +29,22 @@ def boundary(edges):
 
 @pytest.mark.parametrize("vertices", [5, 31, 32, 33, 63, 64, 65, 128, 129])
 def test_sets_come_back_from_their_diagram(vertices, both_ways, monkeypatch):
-    monkeypatch.setattr(families, "_FIRST_WORDS", 1)
+    monkeypatch.setattr(zdd, "_FIRST_WORDS", 1)
     random = Random(vertices)
     corners = [v for v in (0, 1, 2, 31, 32, 62, 63, 64, 127, 128, vertices - 1) if v < vertices]
     for count in range(1, 18):
         masks = [sum({1 << v for v in random.choices(corners, k=4)}) for _ in range(count)]
-        diagram = families.diagram_of(bits.from_masks(masks, vertices), 100)
-        found = bits.to_masks(np.concatenate(list(families.sets_of(diagram, vertices))))
-        assert sorted(found) == sorted(set(masks)) and regular.size_of(diagram) == len(found)
+        diagram = zdd.diagram_of(bits.from_masks(masks, vertices), 100)
+        found = bits.to_masks(np.concatenate(list(zdd.sets_of(diagram, vertices))))
+        assert sorted(found) == sorted(set(masks)) and zdd.size_of(diagram) == len(found)
         assert len(np.unique(diagram[2:], axis=0)) == len(diagram) - 2
 
 
 def test_a_diagram_that_does_not_fit_is_given_up(both_ways):
     singletons = bits.from_masks([1 << v for v in range(10)], 10)
-    assert families.diagram_of(singletons, 11) is None
-    assert len(families.diagram_of(singletons, 12)) == 12
-    assert families.diagram_of(bits.from_masks([0x00FF, 0xFF00], 16), 100) is None
+    assert zdd.diagram_of(singletons, 11) is None
+    assert len(zdd.diagram_of(singletons, 12)) == 12
+    assert zdd.diagram_of(bits.from_masks([0x00FF, 0xFF00], 16), 100) is None
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -52,7 +52,7 @@ def test_against_brute_force(seed, always_tried):
     random = Random(seed)
     edges = [random.sample(range(11), random.randint(1 + seed % 3, 5)) for _ in range(2 + seed)]
     right = sorted(map(sorted, minimal_hitting_sets(edges)))
-    assert regular.diagram_of_G(boundary(edges).graph) is not None
+    assert zdd_dual.diagram_of_G(boundary(edges).graph) is not None
     assert sorted(map(sorted, csp_vs.hitting_sets(edges))) == right
     assert boundary(edges).count() == len(right)
     short = sorted(map(sorted, csp_vs.hitting_sets(edges, max_size=3)))
@@ -72,26 +72,26 @@ def test_against_brute_force(seed, always_tried):
 def test_the_published_families_take_the_diagram(made, write):
     problem = generated(made, write)
     G = csp_vs.learn(problem).G
-    assert regular.diagram_of_G(G.graph) is not None
+    assert zdd_dual.diagram_of_G(G.graph) is not None
     verdict = csp_vs.verify(problem)
     assert (verdict.verdict, verdict.G_size, G.count()) == ("verified", made.G_size, made.G_size)
 
 
 def test_too_many_steps_or_nodes_leave_it_to_the_search(write, monkeypatch):
     G = csp_vs.learn(generated(generators.threshold(100), write)).G
-    monkeypatch.setattr(regular, "_STEPS_PER_EDGE", 0.01)
-    assert regular.diagram_of_G(G.graph) is None
+    monkeypatch.setattr(zdd_dual, "_STEPS_PER_EDGE", 0.01)
+    assert zdd_dual.diagram_of_G(G.graph) is None
     assert len(G.to_array()) == G.count() == 51
     # In this order the edges have a small diagram, and their unions have not.
     order = np.argsort(bits.column_counts(G.graph.edges, 100), kind="stable")
-    edges = families.diagram_of(bits.select_columns(G.graph.edges, order), 1000)
-    assert regular._dualised(edges, 100, 300) is None
+    edges = zdd.diagram_of(bits.select_columns(G.graph.edges, order), 1000)
+    assert zdd_dual._dualised(edges, 100, 300) is None
 
 
 def test_a_huge_G_is_lazy_and_counted():
     dual = product(*((v, v + 1) for v in range(0, 24, 2)))
     G = boundary([*dual, *((v, v + 1) for v in range(100, 220, 2))])
-    assert regular.size_of(regular.diagram_of_G(G.graph)) == G.count() == 12 * 2**60
+    assert zdd.size_of(zdd_dual.diagram_of_G(G.graph)) == G.count() == 12 * 2**60
     assert len(set(islice(G, 300))) == 300
     with pytest.raises(csp_vs.TooLarge):
         G.to_array()
