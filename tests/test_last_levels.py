@@ -1,5 +1,6 @@
 """The last levels of the search, over renumbered candidates, find what the plain search finds."""
 
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -10,7 +11,7 @@ from test_kernels import generated, vertex_sets, without_subproblems
 import csp_vs
 from csp_vs.experiments import generators
 from csp_vs.learner import twins
-from csp_vs.learner.kernels import mmcs, search, subproblem
+from csp_vs.learner.kernels import mmcs, search
 from csp_vs.runtime import kernel
 
 
@@ -91,11 +92,11 @@ def test_most_members_come_from_subproblems(write, monkeypatch):
     assert len(G.to_array(jobs=1)) < 1.1 * sum(found)
 
 
-def test_a_replay_never_pauses(write, monkeypatch):
-    """Renumbering a node on the path costs more than this slice is allowed in all."""
-    problem = generated(generators.sparse(24, 90, 4, seed=1), write)
-    whole = csp_vs.learn(problem).G.to_array(jobs=1)
-    short_slices(monkeypatch)
+def test_a_replay_never_pauses(monkeypatch):
+    """Renumbering a node with this many critical edges costs more than a slice is allowed."""
+    random = Random(0)
+    edges = [[1, 2, 3], [2, 4, 5, 6], [2, 4, 5, *range(100, 170)]]
+    edges += [[1, 2, *random.sample(range(100, 1000), 8)] for _ in range(400)]
+    edges += [[1, *random.sample(range(10, 30), 3)] for _ in range(4)]
     monkeypatch.setattr(kernel, "ALLOWANCE", 10**18)
-    monkeypatch.setattr(subproblem, "NODE_WORK", 10**6)
-    assert np.array_equal(csp_vs.learn(problem).G.to_array(timeout=60, jobs=1), whole)
+    assert len(set(islice(csp_vs.hitting_sets(edges), 400))) == 400

@@ -39,10 +39,11 @@ def test_results_come_in_order(jobs, held, monkeypatch):
 
 
 def test_a_reader_that_stops_holds_up_the_work_and_leaves_no_thread():
-    before, done = threading.active_count(), []
+    threads, done = set(), []
 
     def run(span, is_next):
         done.append(span)
+        threads.add(threading.current_thread())
         return halved(span, is_next)
 
     with budget(jobs=3):
@@ -51,7 +52,26 @@ def test_a_reader_that_stops_holds_up_the_work_and_leaves_no_thread():
         time.sleep(0.1)
         results.close()
     assert len(done) <= 20 + 3 * ordered._HELD_PER_CORE + 1
-    assert threading.active_count() <= before
+    for thread in threads - {threading.current_thread()}:
+        thread.join(60)
+        assert not thread.is_alive()
+
+
+def test_one_of_its_own_threads_may_close_it():
+    """As the garbage collector does, to an iterator that was left in a cycle."""
+    reader, is_left, was_closed = threading.current_thread(), threading.Event(), threading.Event()
+
+    def run(span, is_next):
+        if threading.current_thread() is not reader and span.start > 2 and is_left.wait(60):
+            results.close()
+            was_closed.set()
+        return span.start, {0: [range(1, 2), range(5, 6)]}.get(span.start, [])
+
+    with budget(jobs=2):
+        results = iter(InOrder(range(9), run))
+        assert (next(results), next(results)) == (0, 1)
+    is_left.set()
+    assert was_closed.wait(60)
 
 
 def test_a_helper_that_fails_stops_the_reader():

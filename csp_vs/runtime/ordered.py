@@ -38,11 +38,12 @@ class InOrder(Generic[Task, Result]):
     def __init__(self, first: Task, run: Callable[[Task, bool], tuple[Result, list[Task]]]) -> None:
         self._run, self._most_taken = run, _HELD_PER_CORE * cores()
         self._pool = ThreadPoolExecutor(cores())
-        #: Guards all that follows.
+        self._is_closed = False
+        self._failure: BaseException | None = None
+        #: Guards the two that follow.
         self._changed = Condition()
         self._entries: list[_Entry[Task, Result]] = [_Entry(first)]
-        self._idle_threads, self._is_closed = cores() - 1, False
-        self._failure: BaseException | None = None
+        self._idle_threads = cores() - 1
 
     def __iter__(self) -> Iterator[Result]:
         try:
@@ -50,9 +51,10 @@ class InOrder(Generic[Task, Result]):
                 check_time()
                 yield from self._step()
         finally:
-            with self._changed:
-                self._is_closed = True
-            self._pool.shutdown()
+            # The garbage collector may run this on any thread, so it must not wait or lock. The
+            # pool's threads end by themselves, after the task in hand.
+            self._is_closed = True
+        self._pool.shutdown()
 
     def _step(self) -> list[Result]:
         """Give the next result if it is ready. If not, run a task, or else wait for a change."""
