@@ -9,6 +9,7 @@ from csp_vs.runtime import bits, planes
 from csp_vs.runtime.edge_lists import (
     WORDS_IN_A_SLOT,
     count_missing,
+    drop_supersets,
     edge_at,
     edge_lists,
     in_at_most,
@@ -56,7 +57,11 @@ def every_operation(width, edges, slots, bounds, given_rows, vertex, most, out_r
     write_each(out, len(out_rows) - 80, first & ~given[2], given[2])
     for spoilt in range(len(out_rows) - 80 + size(given[2]), len(out_rows)):
         out[spoilt] = first
-    return missing.length, meeting.length, count_missing(lists, 0, second), size(first), ends
+    counts = missing.length, meeting.length, count_missing(lists, 0, second), size(first)
+    drop_supersets(lists, 0, given[2])
+    for index in range(length(lists, 0)):
+        out[len(out_rows) - 81 - index] = edge_at(lists, 0, index)
+    return counts, ends
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +93,10 @@ def test_operations(vertices, compiled):
             results = []
             for function in (every_operation, compiled):
                 slots = np.full((3 * count + 8, words if words <= WORDS_IN_A_SLOT else 1), -1)
-                bounds, out = np.array([0, count, 0, 0]), np.zeros((count + 90, words), np.int64)
+                bounds, out = (
+                    np.array([0, count, 0, 0]),
+                    np.zeros((2 * count + 90, words), np.int64),
+                )
                 found = function(width_of(words), edges, slots, bounds, given, *numbers, out)
                 results.append((found, out.tolist()))
             assert results[0] == results[1], (count, picked)

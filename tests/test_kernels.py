@@ -31,7 +31,7 @@ def generated(made, write, name="problem.csv"):
 
 
 def without_subproblems(monkeypatch):
-    """Chains that may fork are searched over the whole hypergraph to the last level."""
+    """Chains that may fork are searched over all edges and vertices, to the last level."""
     honest = ShapeArrays.of
     monkeypatch.setattr(ShapeArrays, "of", lambda *given: honest(*given)._replace(has_forks=True))
 

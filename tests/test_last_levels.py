@@ -100,3 +100,25 @@ def test_a_replay_never_pauses(monkeypatch):
     edges += [[1, *random.sample(range(10, 30), 3)] for _ in range(4)]
     monkeypatch.setattr(kernel, "ALLOWANCE", 10**18)
     assert len(set(islice(csp_vs.hitting_sets(edges), 400))) == 400
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_dropping_redundant_rows_within_the_search(seed, monkeypatch):
+    """Long chains with ties, missing cells and several positives, under each cap."""
+    random = Random(seed)
+
+    def cell(spread):
+        return "?" if spread > 3 and random.random() < 0.03 else random.randint(-spread, spread)
+
+    rows = [[*(cell(2) for _ in range(4)), "yes"] for _ in range(1 + seed % 3)]
+    rows += [[*(cell(40) for _ in range(4)), "no"] for _ in range(60)]
+    problem = csp_vs.read(rows, header=False, id_column=False, kind="interval")
+
+    def members():
+        G = csp_vs.learn(problem).G
+        return [sorted(G.at_most(cap).to_array().tolist()) for cap in (None, 2, 3)]
+
+    found = members()
+    assert len(csp_vs.learn(problem).G.graph) > 100
+    without_subproblems(monkeypatch)
+    assert found == members() and len(found[0]) > 1000

@@ -52,6 +52,16 @@ def keep_meeting(
     return _written(lists, target, [e for e in lists[source] if e & vertices and not e & but_not])
 
 
+def drop_supersets(lists: EdgeLists, number: int, within: VertexSet) -> None:
+    """Rewrite a list without the edges that, within a set, contain another. Of equals the last
+    stays."""
+    edges, kept = lists[number], list[VertexSet]()
+    for index, edge in enumerate(edges):
+        if all(other & within & ~edge for other in (*kept, *edges[index + 1 :])):
+            kept.append(edge)
+    lists[number] = kept
+
+
 def count_missing(lists: EdgeLists, number: int, vertices: VertexSet) -> int:
     return sum(not edge & vertices for edge in lists[number])
 

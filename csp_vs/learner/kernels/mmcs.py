@@ -16,12 +16,12 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
+from csp_vs.learner.kernels.chains import first_to_hit, has_many_bounds, without_redundant_bounds
 from csp_vs.learner.kernels.last_levels import search_last_levels
 from csp_vs.learner.kernels.shape import (
     Output,
     Shape,
     ShapeArrays,
-    first_in_chains,
     loosest,
     output_to,
     parent_of,
@@ -47,7 +47,7 @@ from csp_vs.runtime.edge_lists import (
     length,
     shortest,
 )
-from csp_vs.runtime.instructions import helper, invariant, not_unrolled
+from csp_vs.runtime.instructions import helper, invariant
 from csp_vs.runtime.vertex_sets import (
     SetRows,
     VertexSet,
@@ -160,13 +160,16 @@ def _descend(tree: Tree, state: State, depth: int, vertex: int) -> bool:
 
     rest = keep_missing(lists, unhit, child, picked)
     candidates = candidates & rest.union
+    parent, target = parent_of(tree.width, shape, vertex), child + 1
     if shape.has_chains:
         candidates = candidates & first_to_hit(tree, shape, child)
-    target = child + 1
+        if is_empty(state.forced[depth]) and has_many_bounds(tree, shape, child, candidates):
+            candidates = candidates & ~keep_meeting(lists, unhit, target, picked, parent).common
+            candidates = without_redundant_bounds(tree, shape, child, candidates)
 
     # A forced vertex needs no list: the edge that forced it is critical for good.
     if is_empty(state.forced[depth]):
-        critical = keep_meeting(lists, unhit, target, picked, parent_of(tree.width, shape, vertex))
+        critical = keep_meeting(lists, unhit, target, picked, parent)
         if critical.length == 0:
             return False
         candidates, target = candidates & ~critical.common, target + 1
@@ -195,16 +198,6 @@ def _has_missing(tree: Tree, number: int, vertices: VertexSet) -> bool:
     if not meets(edge_at(tree.lists, number, 0), vertices):
         return True
     return count_missing(tree.lists, number, vertices) > 0
-
-
-@helper
-def first_to_hit(tree: Tree, shape: Shape, unhit: int) -> VertexSet:
-    """The vertices that hit some edge which their parent does not. No other can be critical."""
-    useful = below(tree.width, 0)
-    for index in range(length(tree.lists, unhit)):
-        not_unrolled()
-        useful = useful | first_in_chains(shape, edge_at(tree.lists, unhit, index))
-    return useful
 
 
 @helper

@@ -10,7 +10,7 @@ any single candidate would leave it one, and would leave at least P positives.
 
 from typing import NamedTuple
 
-from csp_vs.learner.kernels.mmcs import first_to_hit
+from csp_vs.learner.kernels.chains import first_to_hit
 from csp_vs.learner.kernels.shape import (
     Output,
     Shape,

@@ -176,6 +176,29 @@ def _keep_meeting(lists: Any, source: Any, target: Any, vertices: Any, but_not: 
     return code
 
 
+@compiled(edge_lists.drop_supersets)
+def _drop_supersets(*_: Any) -> Any:
+    def code(lists: Any, number: int, within: Any) -> None:
+        start, stop = lists.bounds[number], lists.bounds[number + 1]
+        end = start
+        for place in range(start, stop):
+            edge = _edge(lists, place)
+            outside = within & ~edge
+            if _all_meet(lists, start, end, outside) and _all_meet(lists, place + 1, stop, outside):
+                _copy(lists, place, edge, end)
+                end += 1
+        lists.bounds[number + 1] = end
+
+    return code
+
+
+@helper
+def _all_meet(lists: Any, start: int, stop: int, vertices: Any) -> bool:
+    while start < stop and meets(_edge(lists, start), vertices):
+        start += 1
+    return start >= stop
+
+
 @compiled(edge_lists.count_missing)
 def _count_missing(lists: Any, number: Any, vertices: Any) -> Any:
     def by_blocks(lists: Any, number: int, vertices: Any) -> Any:
