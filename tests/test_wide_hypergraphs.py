@@ -55,7 +55,7 @@ def test_a_G_that_is_slow_to_count_is_counted_late_unless_asked(monkeypatch):
     block = next(G.blocks()).select([0] * 10)
     for count_early, blocks_taken in ((True, 11), (False, 101)):
         blocks = iter([block] * 500)
-        monkeypatch.setattr(G, "blocks", blocks.__iter__)
+        monkeypatch.setattr(G, "_blocks", lambda *_, blocks=blocks: blocks)
         with pytest.raises(csp_vs.TooLarge, match="20,000"):
             G.packed(count_early)
         assert 500 - len(list(blocks)) == blocks_taken
