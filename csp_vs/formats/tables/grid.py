@@ -108,14 +108,13 @@ class Grid:
         if len(self.texts) > 4 * len(cells) + _FEW_TEXTS:
             ids, cells = np.unique(cells, return_inverse=True)
         else:
-            ids = None
+            ids = np.arange(len(self.texts))
         counts = np.bincount(cells)
         present = counts.nonzero()[0]
         order = present[(-counts[present]).argsort(kind="stable")]
         rank = np.empty(len(counts), np.min_scalar_type(len(order)))
         rank[order] = np.arange(len(order))
-        texts = order if ids is None else ids[order]
-        return [self.texts[text] for text in texts.tolist()], rank.take(cells)
+        return [self.texts[text] for text in ids[order].tolist()], rank.take(cells)
 
     def place(self, row: int) -> str:
         line = int(self.lines[row])

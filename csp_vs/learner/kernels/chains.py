@@ -36,7 +36,7 @@ def without_redundant_bounds(
 
     A set that hits the other edge hits this one too. And if this one is critical for a vertex, so
     is the other. Once a few bounds are chosen, that is true of most rows inside them, and each row
-    that goes takes its bounds with it. The list must be the last, or the later ones be of no use.
+    that goes takes its bounds with it. As any writing does, this discards the later lists.
     """
     drop_supersets(tree.lists, unhit, candidates)
     return candidates & first_to_hit(tree, shape, unhit)

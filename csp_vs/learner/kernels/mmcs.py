@@ -164,6 +164,7 @@ def _descend(tree: Tree, state: State, depth: int, vertex: int) -> bool:
     if shape.has_chains:
         candidates = candidates & first_to_hit(tree, shape, child)
         if is_empty(state.forced[depth]) and has_many_bounds(tree, shape, child, candidates):
+            # The fewer the candidates, the more edges can go. This list is written again below.
             candidates = candidates & ~keep_meeting(lists, unhit, target, picked, parent).common
             candidates = without_redundant_bounds(tree, shape, child, candidates)
 
