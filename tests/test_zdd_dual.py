@@ -12,6 +12,7 @@ import csp_vs
 from csp_vs.experiments import generators
 from csp_vs.learner import zdd_dual
 from csp_vs.learner.kernels import zdd
+from csp_vs.learner.kernels.appearance import by_appearance
 from csp_vs.runtime import bits
 
 
@@ -40,6 +41,13 @@ def test_sets_come_back_from_their_diagram(vertices, both_ways, monkeypatch):
         assert len(np.unique(diagram[2:], axis=0)) == len(diagram) - 2
 
 
+def test_numbering_by_appearance(both_ways):
+    sets = [[63, 128], [5, 63], [], [0, 31, 32, 64]]
+    renumbered, old = by_appearance(bits.from_masks([sum(1 << v for v in s) for s in sets], 129))
+    assert old.tolist() == [63, 128, 5, 0, 31, 32, 64]
+    assert bits.to_masks(renumbered) == [0b11, 0b101, 0, 0b1111000]
+
+
 def test_a_diagram_that_does_not_fit_is_given_up(both_ways):
     singletons = bits.from_masks([1 << v for v in range(10)], 10)
     assert zdd.diagram_of(singletons, 11) is None
@@ -63,11 +71,12 @@ def test_against_brute_force(seed, always_tried):
     "made",
     [
         generators.threshold(100),
+        generators.threshold(130, seed=1),
         generators.self_dual_threshold(102),
         generators.self_dual_fano(30),
         generators.dual_matching(12),
     ],
-    ids=["TH", "SDTH", "SDFP", "dual matching"],
+    ids=["TH", "TH renumbered", "SDTH", "SDFP", "dual matching"],
 )
 def test_the_published_families_take_the_diagram(made, write):
     problem = generated(made, write)

@@ -106,7 +106,7 @@ def _threshold_edges(vertices: int) -> list[Edge]:
 def threshold(vertices: int, seed: int | None = None) -> Generated:
     """TH, the threshold graph: an edge from each even vertex to every lower one.
 
-    With a seed the vertices are numbered at random, which hides the pattern from a diagram.
+    With a seed the vertices are numbered at random. The edges keep their order.
     """
     numbers = np.arange(vertices + 1)
     if seed is not None:

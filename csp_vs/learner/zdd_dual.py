@@ -4,7 +4,7 @@ Such edges have a small zero-suppressed decision diagram, and often so have thei
 sets. Knuth's recursion (The Art of Computer Programming 7.1.4, exercise 237) then works on shared
 nodes, where a search would pass over the same edges again and again.
 
-Whether this is tried, and whether it gives up, depends on the hypergraph alone. So the members
+Whether this is tried, and whether it gives up, depends on the input alone. So the members
 always come in the same order.
 """
 
@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from csp_vs.learner.hypergraph import Hypergraph
-from csp_vs.learner.kernels.zdd import EMPTY_SET, NO_SETS, diagram_of
-from csp_vs.runtime.bits import Ints
+from csp_vs.learner.kernels.appearance import by_appearance
+from csp_vs.learner.kernels.zdd import EMPTY_SET, NO_SETS, VERTEX, diagram_of
+from csp_vs.runtime.bits import Ints, Words
 from csp_vs.runtime.budget import check_time, timed
 from csp_vs.runtime.threads import aside
 
@@ -37,10 +38,21 @@ def diagram_of_G(graph: Hypergraph) -> Ints | None:
     """
     if len(graph.edges) < _MANY_EDGES or graph.has_chains:
         return None
-    edges = diagram_of(graph.edges, int(len(graph.edges) * _NODES_PER_EDGE))
-    if edges is None:
+    if (G := _in_given_order(graph.edges, len(graph))) is not None:
+        return G
+    # A diagram is small only in a good order. Vertices may be numbered anyhow, but whatever wrote
+    # the edges mostly went through the pattern in turn.
+    edges, old_number = by_appearance(graph.edges[np.argsort(graph.origin)])
+    if (G := _in_given_order(edges, len(old_number))) is not None:
+        G[:, VERTEX] = old_number[G[:, VERTEX]]
+    return G
+
+
+def _in_given_order(edges: Words, vertices: int) -> Ints | None:
+    diagram = diagram_of(edges, int(len(edges) * _NODES_PER_EDGE))
+    if diagram is None:
         return None
-    return _dualised(edges, len(graph), int(len(graph.edges) * _STEPS_PER_EDGE))
+    return _dualised(diagram, vertices, int(len(edges) * _STEPS_PER_EDGE))
 
 
 @aside

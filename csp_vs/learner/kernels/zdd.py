@@ -1,6 +1,6 @@
 """Between rows of sets and a zero-suppressed decision diagram of them (Minato, 1993).
 
-A node is a family of sets. Its lowest vertex divides it into the sets that lack that vertex and
+A node is a family of sets. Its first vertex divides it into the sets that lack that vertex and
 the sets that have it, each of which is an earlier node.
 """
 
