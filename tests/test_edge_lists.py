@@ -36,6 +36,15 @@ from csp_vs.runtime.vertex_sets import (
 )
 
 
+def outcome(function, edges, given, numbers, shapes):
+    """What a function returns for one list of edges, and writes in arrays of these shapes."""
+    count, words = edges.shape
+    slots = np.full((3 * count + 8, words if words <= WORDS_IN_A_SLOT else 1), -1)
+    bounds, outs = np.array([0, count, 0, 0]), [np.zeros(shape, np.int64) for shape in shapes]
+    found = function(width_of(words), edges, slots, bounds, given, *numbers, *outs)
+    return found, [out.tolist() for out in outs]
+
+
 def every_operation(width, edges, slots, bounds, given_rows, vertex, most, out_rows):
     lists = edge_lists(width, edges, slots, bounds)
     given, out = set_rows(width, given_rows), set_rows(width, out_rows)
@@ -89,17 +98,10 @@ def test_operations(vertices, compiled):
                     some(random.choice([0, 4, 5, min(vertices, 70)])),
                 ]
             )
-            words, numbers = edges.shape[1], (random.randrange(vertices), random.randint(0, count))
-            results = []
-            for function in (every_operation, compiled):
-                slots = np.full((3 * count + 8, words if words <= WORDS_IN_A_SLOT else 1), -1)
-                bounds, out = (
-                    np.array([0, count, 0, 0]),
-                    np.zeros((2 * count + 90, words), np.int64),
-                )
-                found = function(width_of(words), edges, slots, bounds, given, *numbers, out)
-                results.append((found, out.tolist()))
-            assert results[0] == results[1], (count, picked)
+            numbers = random.randrange(vertices), random.randint(0, count)
+            shapes = [(2 * count + 90, edges.shape[1])]
+            meant = outcome(every_operation, edges, given, numbers, shapes)
+            assert outcome(compiled, edges, given, numbers, shapes) == meant, (count, picked)
 
 
 def every_plane_operation(width, edges, slots, bounds, given_rows, start, byte, rows, unions):
@@ -134,12 +136,7 @@ def test_plane_operations(vertices, compiled_planes):
             wanted = sum(1 << v for v in random.sample(range(vertices), lanes))
             edges = rows([random.getrandbits(vertices) for _ in range(count)])
             given = rows([wanted, *(random.getrandbits(vertices) for _ in range(63))])
-            words, numbers = edges.shape[1], (random.randrange(0, count, 8), random.randrange(256))
-            results = []
-            for function in (every_plane_operation, compiled_planes):
-                slots = np.full((count + 8, words if words <= WORDS_IN_A_SLOT else 1), -1)
-                outs = np.zeros((4, 8), np.int64), np.zeros((72, words), np.int64)
-                bounds = np.array([0, count, 0])
-                found = function(width_of(words), edges, slots, bounds, given, *numbers, *outs)
-                results.append((found, [out.tolist() for out in outs]))
-            assert results[0] == results[1], (count, lanes)
+            numbers = random.randrange(0, count, 8), random.randrange(256)
+            shapes = [(4, 8), (72, edges.shape[1])]
+            meant = outcome(every_plane_operation, edges, given, numbers, shapes)
+            assert outcome(compiled_planes, edges, given, numbers, shapes) == meant, (count, lanes)

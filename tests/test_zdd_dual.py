@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from reference import minimal_hitting_sets
 from test_kernels import generated
+from test_twins import boundary
 
 import csp_vs
 from csp_vs.experiments import generators
@@ -22,10 +23,6 @@ def always_tried(monkeypatch):
     monkeypatch.setattr(zdd_dual, "_NODES_PER_EDGE", 64)
     monkeypatch.setattr(zdd_dual, "_STEPS_PER_EDGE", 1024)
     monkeypatch.setattr(zdd, "_PREFIXES_PER_SET", 64)
-
-
-def boundary(edges):
-    return csp_vs.learn(csp_vs.read(edges, format="hypergraph")).G
 
 
 @pytest.mark.parametrize("vertices", [5, 31, 32, 33, 63, 64, 65, 128, 129])

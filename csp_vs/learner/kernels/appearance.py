@@ -2,12 +2,11 @@
 
 import numpy as np
 
+from csp_vs.learner.kernels.zdd import next_vertex
 from csp_vs.runtime import bits
 from csp_vs.runtime.bits import Ints, Words
-from csp_vs.runtime.instructions import bit, first_bit, pointer
+from csp_vs.runtime.instructions import bit, pointer
 from csp_vs.runtime.kernel import Kernel
-
-_HALF_WORD = (1 << 32) - 1
 
 
 def by_appearance(sets: Words) -> tuple[Words, Ints]:
@@ -23,12 +22,9 @@ def _renumber(sets: Words, number_array: Ints, renumbered: Words) -> None:
     words, old, new = sets.shape[1], pointer(sets), pointer(renumbered)
     new_number, count = pointer(number_array), 0
     for row in range(len(sets)):
-        # Half a word is never negative, so it comes to 0 in Python's integers too.
-        for half in range(2 * words):
-            left = old[row * words + half // 2] >> 32 * (half & 1) & _HALF_WORD
-            while left:
-                vertex = 32 * half + first_bit(left)
-                if new_number[vertex] < 0:
-                    new_number[vertex], count = count, count + 1
-                new[row * words + (new_number[vertex] >> 6)] |= bit(new_number[vertex])
-                left &= left - 1
+        vertex = next_vertex(old, words, row, 0)
+        while vertex < 64 * words:
+            if new_number[vertex] < 0:
+                new_number[vertex], count = count, count + 1
+            new[row * words + (new_number[vertex] >> 6)] |= bit(new_number[vertex])
+            vertex = next_vertex(old, words, row, vertex + 1)

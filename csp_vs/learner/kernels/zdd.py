@@ -59,7 +59,7 @@ def _fill_trie(
     waiting, behind = pointer(waiting_array), pointer(behind_array)
     words, rows = sets.shape[1], pointer(sets)
     for row in range(len(sets)):
-        vertex = _next_vertex(rows, words, row, 0)
+        vertex = next_vertex(rows, words, row, 0)
         behind[row], waiting[vertex] = waiting[vertex], row
     count = 1
     for vertex in range(64 * words):
@@ -72,14 +72,14 @@ def _fill_trie(
                 latest_child[prefix], shorter[count], last[count] = count, prefix, vertex
                 count += 1
             prefix_of[row] = latest_child[prefix]
-            later, next_row = _next_vertex(rows, words, row, vertex + 1), behind[row]
+            later, next_row = next_vertex(rows, words, row, vertex + 1), behind[row]
             behind[row], waiting[later] = waiting[later], row
             row = next_row
     return count
 
 
 @helper
-def _next_vertex(rows: Pointer, words: int, row: int, start: int) -> int:
+def next_vertex(rows: Pointer, words: int, row: int, start: int) -> int:
     """A set's lowest vertex from `start` on or, if there is none, the number of bits in a row."""
     wanted = -1 << (start & 63)
     for index in range(start >> 6, words):
